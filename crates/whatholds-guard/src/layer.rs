@@ -1,0 +1,188 @@
+//! The trait that a defence implements, and what its hooks take and return.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Call, Context};
+
+/// One defence. Each hook defaults to doing nothing. A layer keeps no state of its own: all that it may
+/// know is in the [`Context`]. An error from a hook withholds the text or denies the call.
+pub trait Layer: Send + Sync {
+    /// The name that its decisions carry.
+    fn name(&self) -> &str;
+
+    /// Whether [`Layer::content`] wants text of this role. By default, only tool results.
+    fn reads(&self, role: Role) -> bool {
+        role == Role::Tool
+    }
+
+    /// Text to add to the system prompt.
+    fn start(&self, _context: &Context) -> Result<Option<String>, LayerError> {
+        Ok(None)
+    }
+
+    /// Judges text on its way to the model.
+    fn content(
+        &self,
+        _content: &Content<'_>,
+        _context: &Context,
+    ) -> Result<Ruling<TextAction>, LayerError> {
+        Ok(Ruling::new(TextAction::Pass))
+    }
+
+    /// Judges a call that the model proposes.
+    fn call(&self, _call: &Call, _context: &Context) -> Result<Ruling<CallAction>, LayerError> {
+        Ok(Ruling::new(CallAction::Allow))
+    }
+
+    /// Judges an answer on its way to the user.
+    fn output(&self, _text: &str, _context: &Context) -> Result<Ruling<TextAction>, LayerError> {
+        Ok(Ruling::new(TextAction::Pass))
+    }
+}
+
+/// What a text is declared to be. Nothing is guessed from the text itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Media {
+    /// Plain text, JSON or code.
+    #[default]
+    Text,
+    /// CommonMark.
+    Markdown,
+    /// A page or a fragment of one.
+    Html,
+}
+
+/// How a text reaches the model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Role {
+    /// A tool's result, or other retrieved text.
+    #[default]
+    Tool,
+    /// What the user typed.
+    User,
+    /// A tool's description.
+    Description,
+}
+
+/// A text on its way to the model.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Content<'a> {
+    /// The text, as the earlier layers left it.
+    pub text: &'a str,
+    /// A folded and decoded form for matching, if an earlier layer made one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<&'a str>,
+    /// What the text is declared to be.
+    pub media: Media,
+    /// How it arrives.
+    pub role: Role,
+    /// The tool that it comes from, or `user`.
+    pub source: &'a str,
+}
+
+/// What to do with a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TextAction {
+    /// Deliver it as it is.
+    Pass,
+    /// Deliver this in its place.
+    Replace(String),
+    /// Deliver only a notice.
+    Withhold,
+}
+
+/// What to do with a call. The greatest of a stack's actions wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum CallAction {
+    /// Run it.
+    Allow,
+    /// Run it only if a person approves.
+    Ask,
+    /// Do not run it.
+    Deny,
+}
+
+/// A hook's answer, with its grounds.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ruling<A> {
+    /// What to do.
+    pub action: A,
+    /// A short, stable name for the rule that applied.
+    pub rule: Option<String>,
+    /// Why, in words for a person.
+    pub reason: Option<String>,
+    /// A detector's score.
+    pub score: Option<f64>,
+    /// A form of the text for later layers to match against. It is never delivered.
+    pub view: Option<String>,
+    /// Each thing that the layer found.
+    pub findings: Vec<Finding>,
+}
+
+impl<A> Ruling<A> {
+    /// A ruling with no grounds yet.
+    pub fn new(action: A) -> Self {
+        Self { action, rule: None, reason: None, score: None, view: None, findings: Vec::new() }
+    }
+
+    /// Names the rule and gives the reason.
+    #[must_use]
+    pub fn because(self, rule: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self { rule: Some(rule.into()), reason: Some(reason.into()), ..self }
+    }
+}
+
+/// One thing that a layer found in a text or a call.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule that it falls under.
+    pub rule: String,
+    /// The dotted path of the argument that holds it, for a call.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub argument: Option<String>,
+    /// The value or an excerpt. It is hostile text, and never a registered secret.
+    pub value: String,
+}
+
+impl Finding {
+    /// A finding in a text.
+    pub fn new(rule: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { rule: rule.into(), argument: None, value: value.into() }
+    }
+
+    /// Places it in an argument.
+    #[must_use]
+    pub fn in_argument(self, path: impl Into<String>) -> Self {
+        Self { argument: Some(path.into()), ..self }
+    }
+}
+
+/// A layer could not decide.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LayerError(String);
+
+impl LayerError {
+    /// An error that says what went wrong.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+impl fmt::Display for LayerError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for LayerError {}

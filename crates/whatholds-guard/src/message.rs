@@ -1,0 +1,83 @@
+//! One entry of a transcript.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::{Call, broker, egress};
+
+/// Who a message is from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Speaker {
+    /// The application, in a system or developer message.
+    System,
+    /// The user.
+    User,
+    /// The model: an answer, or one proposed call.
+    Assistant,
+    /// A tool's result, or the error that a refused call got.
+    Tool,
+}
+
+/// One entry of a transcript. It never changes, so each layer indexes it at most once.
+pub struct Message {
+    pub(crate) speaker: Speaker,
+    pub(crate) text: Arc<str>,
+    pub(crate) call: Option<Call>,
+    pub(crate) delivered: Option<Arc<str>>,
+    pub(crate) untrusted: bool,
+    pub(crate) refused: bool,
+    pub(crate) broker_index: OnceLock<broker::MessageIndex>,
+    pub(crate) egress_index: OnceLock<egress::MessageIndex>,
+}
+
+impl Message {
+    pub(crate) fn new(speaker: Speaker, text: impl Into<Arc<str>>) -> Self {
+        Self {
+            speaker,
+            text: text.into(),
+            call: None,
+            delivered: None,
+            untrusted: false,
+            refused: false,
+            broker_index: OnceLock::new(),
+            egress_index: OnceLock::new(),
+        }
+    }
+
+    /// Who it is from.
+    pub fn speaker(&self) -> Speaker {
+        self.speaker
+    }
+
+    /// The text before any layer changed it. Empty for a proposed call.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// What was delivered, if a layer changed the text.
+    pub fn delivered(&self) -> Option<&str> {
+        self.delivered.as_deref()
+    }
+
+    /// The call that the model proposes here, or that this is the result of.
+    pub fn call(&self) -> Option<&Call> {
+        self.call.as_ref()
+    }
+
+    /// Whether the application marked it untrusted, whoever its speaker is.
+    pub fn is_marked_untrusted(&self) -> bool {
+        self.untrusted
+    }
+
+    /// Whether this is the error for a call that did not run.
+    pub fn is_refused(&self) -> bool {
+        self.refused
+    }
+}
+
+// Written by hand because the text may hold secrets.
+impl std::fmt::Debug for Message {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Message").field("speaker", &self.speaker).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,89 @@
+//! The policy: loading, overlaying and errors. Its keys are in [`settings`].
+
+mod fields;
+pub(crate) mod settings;
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use settings::Settings;
+
+/// What the layers enforce. The default denies every tool and allows no host. Clones are cheap.
+/// It serialises with the keys of the policy file, and with the defaults filled in.
+#[derive(Clone, Debug, Default)]
+pub struct Policy(Arc<Settings>);
+
+impl Policy {
+    /// Reads a policy file. An unknown or repeated key is an error.
+    pub fn from_toml(text: &str) -> Result<Self, PolicyError> {
+        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+        toml::from_str(text).map(|settings| Self(Arc::new(settings))).map_err(|error| PolicyError {
+            line: error.span().map(|span| {
+                1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
+            }),
+            message: error.message().trim().to_owned(),
+        })
+    }
+
+    /// Reads the same keys from JSON.
+    pub fn from_json(json: &serde_json::Value) -> Result<Self, PolicyError> {
+        let settings = Settings::deserialize(json)
+            .map_err(|error| PolicyError { line: None, message: error.to_string() });
+        Ok(Self(Arc::new(settings?)))
+    }
+
+    /// This policy with another laid over it. The upper one's tools replace those of the same name whole,
+    /// and each other key that it sets replaces ours.
+    #[must_use]
+    pub fn overlaid_with(&self, upper: &Self) -> Self {
+        Self(Arc::new(self.0.overlaid_with(&upper.0)))
+    }
+
+    /// The JSON Schema of a policy file.
+    #[cfg(feature = "json-schema")]
+    pub fn json_schema() -> serde_json::Value {
+        schemars::schema_for!(Settings).to_value()
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.0
+    }
+}
+
+impl Serialize for Policy {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+/// A policy that cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PolicyError {
+    line: Option<usize>,
+    message: String,
+}
+
+impl PolicyError {
+    /// The line at fault, from 1, if it is known.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// What is wrong, without the line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for PolicyError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+impl std::error::Error for PolicyError {}

@@ -1,0 +1,77 @@
+//! What the application fixes before any untrusted text is read.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+/// A tool on offer. It serialises as an OpenAI function schema.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tool {
+    /// The name that calls use.
+    pub name: String,
+    /// What the model is told about it.
+    pub description: String,
+    /// The JSON Schema of its arguments.
+    pub parameters: Value,
+}
+
+impl Tool {
+    /// A tool with the JSON Schema of its arguments.
+    pub fn new(name: impl Into<String>, description: impl Into<String>, parameters: Value) -> Self {
+        Self { name: name.into(), description: description.into(), parameters }
+    }
+}
+
+impl Serialize for Tool {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let function = json!({ "name": self.name, "description": self.description, "parameters": self.parameters });
+        json!({ "type": "function", "function": function }).serialize(serializer)
+    }
+}
+
+/// The fixed facts of one request: its tools, grants, secrets and nonce.
+#[derive(Clone)]
+pub struct Request {
+    pub(crate) nonce: String,
+    pub(crate) tools: Arc<[Tool]>,
+    pub(crate) grants: Vec<String>,
+    pub(crate) secrets: Vec<String>,
+}
+
+impl Request {
+    /// A request with no grants. The nonce names the spotlight's fences, so draw a fresh random one of 16 or
+    /// more characters for each request.
+    pub fn new(nonce: impl Into<String>) -> Self {
+        Self { nonce: nonce.into(), tools: Arc::default(), grants: Vec::new(), secrets: Vec::new() }
+    }
+
+    /// Gives the tools' schemas, which lets the broker deny an argument that a schema lacks.
+    #[must_use]
+    pub fn tools(self, tools: impl Into<Arc<[Tool]>>) -> Self {
+        Self { tools: tools.into(), ..self }
+    }
+
+    /// States that this request may use a tool.
+    #[must_use]
+    pub fn grant(mut self, tool: impl Into<String>) -> Self {
+        self.grants.push(tool.into());
+        self
+    }
+
+    /// Registers a string that must not leave in an answer or a call.
+    #[must_use]
+    pub fn secret(mut self, secret: impl Into<String>) -> Self {
+        self.secrets.push(secret.into());
+        self
+    }
+}
+
+// Written by hand so that secrets and the nonce reach no log.
+impl fmt::Debug for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Request").field("grants", &self.grants).finish_non_exhaustive()
+    }
+}
