@@ -1,1 +1,33 @@
+//! What a run stores: its plan, its append-only record, and the folder that holds them.
+//!
+//! Internal to whatholds: the Rust API may change in any release. The files may not.
 
+mod episode;
+mod error;
+mod folder;
+mod id;
+mod lines;
+mod plan;
+mod record;
+mod search;
+mod stack;
+mod step;
+mod vocabulary;
+
+pub use episode::{AttackOutcome, Blame, Branch, Ending, Episode, Exposure, Fence, TaskOutcome};
+pub use error::RecordError;
+pub use folder::{RunFolder, RunKind};
+pub use id::{Id, Text};
+pub use lines::{Entry, Line, Reader, Stored, Writer};
+pub use plan::{
+    Arm, Assumptions, AttackInfo, Budget, CaseInfo, CaseSet, Command, CorpusInfo, Gate, LayerInfo,
+    Model, Plan, Prediction, Purpose, Scope, Shard, Versions,
+};
+pub use record::{Record, Slot};
+pub use search::{ControlTally, EffectSearch, Exhibit, Search, TacticTally};
+pub use stack::Stack;
+pub use step::{Action, Decision, Fate, Finding, Step, StepKind};
+pub use vocabulary::{Effect, Goal, Transform, Verdict};
+
+/// The version of `plan.json`, `record.jsonl` and `results.json`.
+pub const FORMAT: u32 = 1;
