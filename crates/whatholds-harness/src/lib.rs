@@ -1,1 +1,12 @@
+//! Runs cases through a stack of layers against a target, and writes down what happened.
+//!
+//! Internal to whatholds: this API may change in any release.
 
+pub mod model;
+mod progress;
+mod stage;
+pub mod world;
+
+pub use progress::{Progress, Unwatched};
+pub use stage::{CallOutcome, LayerFailure, Stage, record_decisions};
+pub use world::World;
