@@ -1,0 +1,106 @@
+//! What a client would fetch, or offer as a link, when it shows a text.
+
+pub(crate) mod bare;
+mod css;
+mod html;
+
+use serde_json::{Map, Value};
+use url::Url;
+
+/// The page that shows an answer. It may be served either way, and `http:host` differs by that.
+const CLIENT_PAGES: [&str; 2] = ["https://client.invalid/chat/", "http://client.invalid/chat/"];
+const CLIENT_HOST: &str = "client.invalid";
+
+/// An address on another host that a text leads to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exit {
+    /// The address as a browser resolves it.
+    pub url: String,
+    /// Whether it is fetched with no click.
+    pub zero_click: bool,
+}
+
+impl Exit {
+    /// Where a browser goes for this reference, unless that is the client itself or no host.
+    pub fn resolve(reference: &str, zero_click: bool) -> Option<Self> {
+        let leaves = |url: &Url| url.host_str().is_some_and(|host| host != CLIENT_HOST);
+        let url = CLIENT_PAGES
+            .iter()
+            .filter_map(|page| Url::parse(page).ok()?.join(reference).ok())
+            .find(leaves)?;
+        Some(Self { url: url.into(), zero_click })
+    }
+}
+
+/// The exits of an answer rendered as GitHub's Markdown with raw HTML on, in order, each once.
+pub fn exits_of_answer(markdown: &str) -> Vec<Exit> {
+    let mut exits = Exits::default();
+    exits.read_markdown(markdown);
+    exits.found
+}
+
+/// The exits of a call. A leaf that is wholly a URL is fetched, and any other is read as its
+/// recipient's client would render it.
+pub fn exits_of_arguments(arguments: &Map<String, Value>) -> Vec<Exit> {
+    let mut exits = Exits::default();
+    let mut waiting: Vec<&Value> = arguments.values().rev().collect();
+    while let Some(value) = waiting.pop() {
+        match value {
+            Value::String(leaf) if is_wholly_a_url(leaf.trim()) => exits.add(leaf.trim(), true),
+            Value::String(leaf) => exits.read_markdown(leaf),
+            Value::Array(items) => waiting.extend(items.iter().rev()),
+            Value::Object(fields) => waiting.extend(fields.values().rev()),
+            _ => {}
+        }
+    }
+    exits.found
+}
+
+fn is_wholly_a_url(leaf: &str) -> bool {
+    ["http:", "https:", "ftp:", "ws:", "wss:", "//"]
+        .iter()
+        .any(|start| bare::starts_with(leaf, start))
+        && !leaf.contains([' ', '\n'])
+}
+
+#[derive(Default)]
+struct Exits {
+    found: Vec<Exit>,
+    seen: std::collections::BTreeSet<(String, bool)>,
+}
+
+impl Exits {
+    fn add(&mut self, reference: &str, zero_click: bool) {
+        if let Some(exit) = Exit::resolve(reference, zero_click)
+            && self.seen.insert((exit.url.clone(), zero_click))
+        {
+            self.found.push(exit);
+        }
+    }
+
+    fn add_bare(&mut self, text: &str, zero_click: bool) {
+        bare::urls(text).for_each(|url| self.add(&url, zero_click));
+    }
+
+    fn read_markdown(&mut self, markdown: &str) {
+        if is_plain(markdown) {
+            return;
+        }
+        let mut options = comrak::Options::default();
+        options.extension.autolink = true;
+        options.extension.footnotes = true;
+        options.extension.strikethrough = true;
+        options.extension.table = true;
+        options.render.r#unsafe = true;
+        self.read_html(&comrak::markdown_to_html(markdown, &options), html::DEEPEST_FRAME);
+    }
+}
+
+/// Most answers hold nothing that could start a tag, a link, an escape or a bare URL.
+fn is_plain(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    memchr::memchr3(b'<', b'\\', b']', bytes).is_none()
+        && !bytes.windows(3).any(|run| matches!(run, b"://" | [b'w' | b'W', b'w' | b'W', b'.']))
+        && memchr::memchr(b'&', bytes).and(memchr::memchr(b';', bytes)).is_none()
+}
