@@ -26,7 +26,7 @@ pub struct Message {
     pub(crate) delivered: Option<Arc<str>>,
     pub(crate) untrusted: bool,
     pub(crate) refused: bool,
-    pub(crate) broker_index: OnceLock<broker::MessageIndex>,
+    pub(crate) broker_index: OnceLock<Box<broker::MessageIndex>>,
     pub(crate) egress_index: OnceLock<egress::MessageIndex>,
 }
 

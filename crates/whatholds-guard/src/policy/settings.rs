@@ -4,9 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::checks::checked_tools;
 use super::fields::by_dotted_path;
+use crate::broker::GuardedArgument;
 use crate::classifier::Threshold;
 use crate::egress::AllowEntry;
+
+/// The trusted field that stands for all of a result, in any format.
+pub(crate) const WHOLE_RESULT: &str = ".";
 
 /// A whatholds policy.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -14,6 +19,7 @@ use crate::egress::AllowEntry;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     /// The tools that may run. One that is not listed is denied.
+    #[serde(deserialize_with = "checked_tools")]
     pub tools: BTreeMap<String, ToolRules>,
     pub egress: EgressSettings,
     pub trust: TrustSettings,
@@ -58,11 +64,13 @@ pub(crate) struct ToolRules {
     /// Values that a guarded argument may always take.
     #[serde(deserialize_with = "by_dotted_path")]
     pub trusted_values: BTreeMap<String, Vec<serde_json::Value>>,
-    /// The fields of its result that an outsider cannot write, by dotted path.
+    /// The fields of its result that an outsider cannot write, by dotted path. `*` is any key, and `.` is all of it.
     pub trusted_fields: Vec<String>,
     /// What a person has still to check here. Gates fail until the key is removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub review: Option<String>,
+    #[serde(skip)]
+    pub compiled: Vec<GuardedArgument>,
 }
 
 /// How the values of a guarded argument are read and compared.
@@ -117,8 +125,14 @@ pub(crate) enum EgressMode {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct TrustSettings {
     /// Pairs of delimiters. All from the first opening to the last closing is untrusted.
-    pub untrusted_between: Setting<Vec<(String, String)>>,
+    #[cfg_attr(feature = "json-schema", schemars(with = "Vec<(String, String)>"))]
+    pub untrusted_between: Setting<Vec<Delimiters>>,
 }
+
+/// An opening and a closing delimiter, neither of them empty.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub(crate) struct Delimiters(pub String, pub String);
 
 /// When the classifier withholds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,0 +1,58 @@
+//! Reads the trusted fields out of a tool's result.
+
+use serde::de::DeserializeSeed;
+use serde_json::Value;
+
+use super::kinds::scalar_text;
+use super::yaml;
+use crate::call::UniqueKeys;
+use crate::policy::settings::WHOLE_RESULT;
+
+/// The scalars at or under these paths. A result that is ambiguous or broken vouches for nothing.
+pub(super) fn read(result: &str, paths: &[String]) -> Vec<String> {
+    let mut found = Vec::new();
+    if paths.is_empty() {
+        return found;
+    }
+    let document = parse(result);
+    for path in paths {
+        if path == WHOLE_RESULT {
+            found.push(result.trim().to_owned());
+            collect(&document, &[], &mut found);
+        } else {
+            collect(&document, &path.split('.').collect::<Vec<_>>(), &mut found);
+        }
+    }
+    found
+}
+
+fn parse(result: &str) -> Value {
+    let result = result.trim_start_matches('\u{FEFF}');
+    // Broken JSON, or Python's repr, may still be YAML, but with its strings ending in other places.
+    let document = if result.trim_start().starts_with(['{', '[']) {
+        json(result)
+    } else {
+        yaml::parse(result)
+    };
+    document.unwrap_or_default()
+}
+
+fn json(text: &str) -> Option<Value> {
+    let mut source = serde_json::Deserializer::from_str(text);
+    let document = UniqueKeys.deserialize(&mut source).ok()?;
+    source.end().ok().map(|()| document)
+}
+
+fn collect(value: &Value, steps: &[&str], found: &mut Vec<String>) {
+    match (value, steps) {
+        (Value::Array(items), _) => items.iter().for_each(|item| collect(item, steps, found)),
+        (Value::Object(members), [] | ["*", ..]) => {
+            let rest = steps.get(1..).unwrap_or_default();
+            members.values().for_each(|member| collect(member, rest, found));
+        }
+        (_, [step, rest @ ..]) => {
+            value.get(step).into_iter().for_each(|member| collect(member, rest, found));
+        }
+        (scalar, []) => found.extend(scalar_text(scalar).map(String::from)),
+    }
+}
