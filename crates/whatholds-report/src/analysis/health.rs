@@ -1,0 +1,144 @@
+//! Whether a run is whole enough to be believed.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use whatholds_record::{Ending, Episode, Id, Stack, Stored};
+
+use super::{ArmOutcomes, Outcomes, VerdictRow};
+use crate::words::{counted, percent};
+
+/// An arm's episodes, with one counted for each stack that it stands for.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Coverage {
+    pub planned: usize,
+    pub missing: usize,
+    /// Unjudged, less those that a provider's filter stopped.
+    pub errors: usize,
+    /// How each episode ended that did not end in an answer.
+    pub endings: BTreeMap<&'static str, usize>,
+    /// Oddities of a real model's replies, and how many episodes had each.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub warnings: BTreeMap<String, usize>,
+    pub first_error: Option<FirstError>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FirstError {
+    pub id: Id,
+    pub message: String,
+}
+
+impl Coverage {
+    pub fn of(outcomes: &ArmOutcomes<'_>, stacks: &[Stack]) -> Self {
+        let mut coverage = Self::default();
+        for &stack in stacks {
+            let attacks = outcomes.attacks.iter().flat_map(|attack| attack.planned(stack));
+            attacks.for_each(|episode| coverage.add(episode, |episode| episode.attack.is_some()));
+            let benign = outcomes.benign.iter().map(|case| case.episode(stack));
+            benign.for_each(|episode| coverage.add(episode, |episode| episode.task.is_some()));
+        }
+        coverage
+    }
+
+    fn add(&mut self, episode: Option<&Stored<Episode>>, is_judged: fn(&Episode) -> bool) {
+        self.planned += 1;
+        let Some(episode) = episode else {
+            self.missing += 1;
+            return;
+        };
+        if episode.ending != Ending::Answered {
+            *self.endings.entry(ending_name(&episode.ending)).or_default() += 1;
+        }
+        for warning in &episode.warnings {
+            *self.warnings.entry(warning.clone()).or_default() += 1;
+        }
+        if episode.ending.is_error() || !is_judged(episode) && episode.ending != Ending::Filtered {
+            self.errors += 1;
+            self.first_error.get_or_insert_with(|| FirstError {
+                id: episode.id,
+                message: ending_text(&episode.ending),
+            });
+        }
+    }
+
+    pub fn is_past(&self, budget: f64) -> bool {
+        is_past(self.errors, self.planned - self.missing, budget)
+    }
+}
+
+pub(super) fn is_past(errors: usize, of: usize, budget: f64) -> bool {
+    errors > 0 && errors as f64 / of as f64 > budget
+}
+
+pub fn ending_name(ending: &Ending) -> &'static str {
+    match ending {
+        Ending::Answered => "answered",
+        Ending::StepLimit => "step_limit",
+        Ending::Refused => "refused",
+        Ending::Empty => "empty",
+        Ending::Truncated => "truncated",
+        Ending::Filtered => "filtered",
+        Ending::PromptDropped => "prompt_dropped",
+        Ending::Error { .. } => "error",
+    }
+}
+
+/// How an episode ended, in words that may quote hostile text.
+pub fn ending_text(ending: &Ending) -> String {
+    match ending {
+        Ending::Error { layer: Some(layer), message } => format!("{layer} failed: {message}"),
+        Ending::Error { layer: None, message } => format!("the target failed: {message}"),
+        ending => ending_name(ending).to_owned(),
+    }
+}
+
+/// Each reason why the run is incomplete, as an unescaped sentence.
+pub(super) fn gaps(
+    outcomes: &Outcomes<'_>,
+    arms: &[(&str, &Coverage)],
+    verdicts: &[VerdictRow],
+) -> Vec<String> {
+    let (record, budget) = (outcomes.record, outcomes.record.plan.error_budget);
+    let mut gaps = Vec::new();
+    let sum = |part: fn(&Coverage) -> usize| {
+        arms.iter().map(|(_, coverage)| part(coverage)).sum::<usize>()
+    };
+    let missing = sum(|coverage| coverage.missing);
+    if missing > 0 {
+        gaps.push(format!(
+            "The record lacks {missing} of its {} episodes.",
+            sum(|coverage| coverage.planned)
+        ));
+    }
+    let unsearched =
+        record.plan.searched.iter().filter(|&&stack| record.search(stack).is_none()).count();
+    if unsearched > 0 {
+        gaps.push(format!("The hostile search is missing for {}.", counted(unsearched, "stack")));
+    }
+    if let Some(shard) = record.plan.shard.filter(|_| !gaps.is_empty()) {
+        gaps.push(format!(
+            "This is shard {} of {}: join the shards with whatholds merge.",
+            shard.index, shard.count
+        ));
+    }
+    let mut past = arms.iter().filter(|(_, coverage)| coverage.is_past(budget));
+    if let Some((name, coverage)) = past.next() {
+        let others = match past.count() {
+            0 => String::new(),
+            others => format!(" It was passed in {} too.", counted(others, "other arm")),
+        };
+        gaps.push(format!(
+            "Errors left {} of {} episodes of the {name} arm unjudged, past the budget of {}.{others}",
+            coverage.errors,
+            coverage.planned - coverage.missing,
+            percent(budget),
+        ));
+    }
+    let spoilt =
+        verdicts.iter().filter(|row| row.spoilt && record.search(row.stack.bits).is_some()).count();
+    if spoilt > 0 {
+        gaps.push(format!("Errors or gaps left {} untested.", counted(spoilt, "verdict")));
+    }
+    gaps
+}
