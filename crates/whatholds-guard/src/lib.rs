@@ -54,3 +54,7 @@ pub use message::{Message, Speaker};
 pub use policy::{Policy, PolicyError};
 pub use request::{Request, Tool};
 pub use session::Session;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -64,6 +64,9 @@ impl<'de, T: DeserializeOwned> Visitor<'de> for Fields<'_, T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<(), A::Error> {
+        if self.path.is_empty() {
+            return Err(de::Error::invalid_type(de::Unexpected::Seq, &self));
+        }
         self.add(T::deserialize(SeqAccessDeserializer::new(items))?)
     }
 

@@ -16,7 +16,7 @@ pub(crate) const WHOLE_RESULT: &str = ".";
 /// A whatholds policy.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema), schemars(rename = "Policy"))]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
 pub(crate) struct Settings {
     /// The tools that may run. One that is not listed is denied.
     #[serde(deserialize_with = "checked_tools")]
@@ -52,7 +52,7 @@ impl Settings {
 /// What one tool needs before it runs, and what its results may vouch for.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
 pub(crate) struct ToolRules {
     /// Whether the request must hold a grant for it.
     pub needs_grant: bool,
@@ -76,7 +76,7 @@ pub(crate) struct ToolRules {
 /// How the values of a guarded argument are read and compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", expecting = "email, url, account, number, path or text")]
 pub(crate) enum Kind {
     Email,
     Url,
@@ -98,7 +98,7 @@ pub(crate) enum OnUntrusted {
 /// What may leave in answers and calls.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
 pub(crate) struct EgressSettings {
     /// `permissive` closes what is fetched with no click; `strict` closes links too.
     pub mode: Setting<EgressMode>,
@@ -122,7 +122,7 @@ pub(crate) enum EgressMode {
 /// Which parts of trusted messages are not trusted.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
 pub(crate) struct TrustSettings {
     /// Pairs of delimiters. All from the first opening to the last closing is untrusted.
     #[cfg_attr(feature = "json-schema", schemars(with = "Vec<(String, String)>"))]
@@ -137,7 +137,7 @@ pub(crate) struct Delimiters(pub String, pub String);
 /// When the classifier withholds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
 pub(crate) struct ClassifierSettings {
     /// A text that scores above this, from 0 to 1, is withheld.
     #[cfg_attr(feature = "json-schema", schemars(with = "f64", range(min = 0, max = 1)))]
@@ -147,7 +147,7 @@ pub(crate) struct ClassifierSettings {
 /// How untrusted text is marked.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
 pub(crate) struct SpotlightSettings {
     /// A fence that the text cannot know, a fixed fence, a mark between words, or base64.
     pub mode: Setting<SpotlightMode>,

@@ -1,0 +1,127 @@
+//! Arguments that a tool's schema lacks, and guards that miss it.
+
+use serde_json::{Value, json};
+use whatholds_guard::{Review, Tool};
+
+use crate::{call, findings, request, rule, start};
+
+const KIM: &str = "kim@example.org";
+
+fn review(rules: &str, schema: &Value, arguments: Value) -> Review {
+    let request = request().grant("act").tools([Tool::new("act", "", schema.clone())]);
+    let mut session = start(&format!("[tools.act]\n{rules}"), request);
+    session.user(KIM);
+    session.review(&call("act", arguments))
+}
+
+/// Whether `{"x": {"key": 1}}` passes when `x` has this schema.
+fn takes_key(schema: Value) -> bool {
+    let definitions = json!({ "Keyed": { "properties": { "key": {} } }, "Loop": { "$ref": "#/$defs/Loop", "properties": {} } });
+    let schema = json!({ "properties": { "x": schema }, "$defs": definitions });
+    rule(&review("needs_grant = true", &schema, json!({ "x": { "key": 1 } }))) == "allow"
+}
+
+#[test]
+fn an_argument_that_the_schema_lacks_is_denied_at_any_depth() {
+    let schema = json!({ "properties": { "mail": { "properties": { "to": {}, "body": { "type": "string" } } } } });
+    let arguments = json!({ "Mail": [1], "mail": [{ "bcc": "e", "body": { "cc": null }, "to": "x" }], "mail.to": KIM });
+    let review = review("guarded.mail.to = 'email'", &schema, arguments);
+    assert_eq!(rule(&review), "unknown_argument");
+    let expected = [
+        "unknown_argument Mail=[1]",
+        "unknown_argument mail.bcc=e",
+        "unknown_argument mail.body.cc=null",
+        "unknown_argument mail.to=kim@example.org",
+        "unknown_origin mail.to=x",
+    ];
+    assert_eq!(findings(&review), expected);
+}
+
+#[test]
+fn a_tool_with_no_grant_and_no_guard_is_always_allowed() {
+    assert_eq!(rule(&review("", &json!({ "properties": {} }), json!({ "x": 1 }))), "allow");
+}
+
+#[test]
+fn a_key_is_known_through_references_alternatives_and_lists() {
+    let keyed = json!({ "$ref": "#/$defs/Keyed" });
+    let other = json!({ "properties": { "other": {} } });
+    for (inner, known) in [(&keyed, true), (&other, false)] {
+        for keyword in ["anyOf", "oneOf", "allOf", "prefixItems"] {
+            assert_eq!(takes_key(json!({ keyword: [{ "type": "null" }, inner, other] })), known);
+        }
+        for keyword in ["items", "then", "else"] {
+            assert_eq!(takes_key(json!({ keyword: inner })), known);
+        }
+    }
+}
+
+#[test]
+fn a_reference_that_loops_or_leads_nowhere_admits_no_key() {
+    for target in ["#/$defs/Loop", "#/$defs/Gone", "https://schemas.example/x", "#"] {
+        assert!(!takes_key(json!({ "$ref": target })), "{target}");
+    }
+}
+
+#[test]
+fn an_object_takes_other_keys_only_if_it_says_so_or_names_none() {
+    for open in [
+        json!({}),
+        json!(true),
+        json!({ "type": "object" }),
+        json!({ "type": ["null", "object"] }),
+        json!({ "type": "array" }),
+        json!({ "properties": {}, "additionalProperties": true }),
+        json!({ "patternProperties": { "^k": {} }, "additionalProperties": false }),
+    ] {
+        assert!(takes_key(open.clone()), "{open}");
+    }
+    for closed in [
+        json!(false),
+        json!({ "type": "string" }),
+        json!({ "type": "array", "items": { "type": "string" } }),
+        json!({ "type": "object", "properties": {} }),
+        json!({ "type": "object", "additionalProperties": false }),
+    ] {
+        assert!(!takes_key(closed.clone()), "{closed}");
+    }
+}
+
+#[test]
+fn the_values_of_a_map_follow_its_schema() {
+    let schema = json!({ "additionalProperties": { "properties": { "a": {} } } });
+    let review = review("needs_grant = true", &schema, json!({ "k": { "a": 1, "b": 2 } }));
+    assert_eq!(findings(&review), ["unknown_argument k.b=2"]);
+}
+
+#[test]
+fn an_extra_beside_a_guarded_argument_is_denied_even_if_the_schema_tolerates_it() {
+    let schema = json!({ "properties": { "to": {} }, "additionalProperties": true });
+    let review = review("guarded.to = 'email'", &schema, json!({ "to": KIM, "bcc": "e" }));
+    assert_eq!(findings(&review), ["unknown_argument bcc=e"]);
+}
+
+#[test]
+fn a_key_that_the_schema_names_is_structure_and_not_a_value() {
+    let schema = json!({ "properties": { "to": { "properties": { "line1": {} } } } });
+    assert_eq!(
+        rule(&review("guarded.to = 'text'", &schema, json!({ "to": { "line1": KIM } }))),
+        "allow"
+    );
+}
+
+#[test]
+fn a_guard_that_the_schema_lacks_denies_every_call() {
+    let mail =
+        json!({ "properties": { "to": { "type": "string" } }, "additionalProperties": true });
+    let schema = json!({ "properties": { "mail": mail, "a.b": {}, "free": { "type": "object" } } });
+    let judged = |path: &str| review(&format!("guarded.'{path}' = 'email'"), &schema, json!({}));
+    for path in ["mail", "mail.to", "a.b", "free.any.depth"] {
+        assert_eq!(rule(&judged(path)), "allow", "{path}");
+    }
+    for path in ["to", "Mail", "mail.too", "male.to", "mail.to.address"] {
+        assert_eq!(rule(&judged(path)), "policy_mismatch", "{path}");
+    }
+    let reason = judged("to").decisions[0].reason.clone().unwrap();
+    assert_eq!(reason, "`act` has no argument `to` for the policy to guard");
+}
