@@ -42,6 +42,7 @@ mod normaliser;
 mod policy;
 mod request;
 mod session;
+mod splice;
 mod spotlight;
 
 pub use authorisation::{Authorisation, Authorised, Pending, Refusal};
