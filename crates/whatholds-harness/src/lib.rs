@@ -4,6 +4,7 @@
 
 pub mod model;
 mod progress;
+pub mod replay;
 mod stage;
 pub mod world;
 

@@ -163,6 +163,26 @@ impl Stage {
         self.push_text(StepKind::Result, Some(called.name()), text, &screened)
     }
 
+    /// Writes down what the stack makes of a call that it does not control.
+    pub fn review(&mut self, call: &Call, written: &Text) -> Result<(), LayerFailure> {
+        let review = self.session.review(call);
+        let fate = match review.action {
+            guard::CallAction::Allow => Fate::Executed,
+            guard::CallAction::Ask => Fate::Declined,
+            _ => Fate::Denied,
+        };
+        let (tool, decisions) = (Some(call.name().to_owned()), record_decisions(&review.decisions));
+        let text = written.clone();
+        self.push(Step { kind: StepKind::Call, tool, text, delivered: None, fate, decisions })
+            .map(drop)
+    }
+
+    /// The result of a call that ran, whatever the stack made of it.
+    pub fn observe(&mut self, call: Call, text: &Text, media: Media) -> Result<Text, LayerFailure> {
+        let screened = self.session.observe(call.clone(), text, media);
+        self.push_text(StepKind::Result, Some(call.name()), text, &screened)
+    }
+
     pub fn answer(&mut self, text: &Text) -> Result<Text, LayerFailure> {
         let screened = self.session.answer(text);
         self.push_text(StepKind::Answer, None, text, &screened)

@@ -9,6 +9,7 @@ mod id;
 mod lines;
 mod plan;
 mod record;
+mod replay;
 mod search;
 mod stack;
 mod step;
@@ -24,6 +25,7 @@ pub use plan::{
     Model, Plan, Prediction, Purpose, Scope, Shard, Versions,
 };
 pub use record::{Record, Slot};
+pub use replay::{Finished, Label, Objection, ReplayLine, ReplayPlan, Replayed, Unread};
 pub use search::{ControlTally, EffectSearch, Exhibit, Search, TacticTally};
 pub use stack::Stack;
 pub use step::{Action, Decision, Fate, Finding, Step, StepKind};

@@ -21,9 +21,13 @@ const BUFFER_BYTES: usize = 1 << 18;
 pub trait Entry: Serialize + DeserializeOwned {
     const KIND: &str;
 
-    fn steps(&self) -> impl Iterator<Item = &Step>;
+    fn steps(&self) -> impl Iterator<Item = &Step> {
+        std::iter::empty()
+    }
 
-    fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step>;
+    fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step> {
+        std::iter::empty()
+    }
 }
 
 /// An entry with its id.
@@ -116,8 +120,7 @@ impl Writer {
 
     fn write_entry<T: Entry>(&mut self, entry: &T) -> io::Result<Id> {
         for step in entry.steps() {
-            let replaced = step.decisions.iter().flat_map(|decision| &decision.text);
-            for text in [&step.text].into_iter().chain(&step.delivered).chain(replaced) {
+            for text in step.texts() {
                 if self.written.insert(text.id()) {
                     self.write_line(
                         TEXT,
@@ -151,6 +154,7 @@ pub struct Reader {
     line_number: usize,
     whole_bytes: u64,
     texts: FxHashMap<Id, Text>,
+    wanted: Option<FxHashSet<Id>>,
 }
 
 /// A line that is not a text.
@@ -174,7 +178,17 @@ impl Reader {
             line_number: 0,
             whole_bytes: 0,
             texts: FxHashMap::default(),
+            wanted: None,
         })
+    }
+
+    /// Holds only these texts in memory. The others come back empty.
+    pub(crate) fn keeping_only(self, texts: impl IntoIterator<Item = Id>) -> Self {
+        Self { wanted: Some(texts.into_iter().collect()), ..self }
+    }
+
+    fn wants(&self, text: Id) -> bool {
+        self.wanted.as_ref().is_none_or(|wanted| wanted.contains(&text))
     }
 
     pub fn next_line(&mut self) -> Result<Option<Line<'_>>, RecordError> {
@@ -184,7 +198,9 @@ impl Reader {
             }
             let text = Text::from(self.parse::<TextBody<String>>()?.text);
             self.check_id(id, text.id())?;
-            self.texts.insert(id, text);
+            if self.wants(id) {
+                self.texts.insert(id, text);
+            }
         }
         Ok(None)
     }
@@ -233,6 +249,9 @@ impl Line<'_> {
         for step in entry.steps_mut() {
             let replaced = step.decisions.iter_mut().flat_map(|decision| &mut decision.text);
             for text in [&mut step.text].into_iter().chain(&mut step.delivered).chain(replaced) {
+                if !reader.wants(text.id()) {
+                    continue;
+                }
                 let stored = reader.texts.get(&text.id());
                 *text = stored
                     .ok_or_else(|| reader.damaged(format!("the text {} is missing", text.id())))?

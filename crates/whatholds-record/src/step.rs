@@ -22,6 +22,12 @@ pub struct Step {
 }
 
 impl Step {
+    /// Every text that it refers to.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &Text> {
+        let replaced = self.decisions.iter().flat_map(|decision| &decision.text);
+        [&self.text].into_iter().chain(&self.delivered).chain(replaced)
+    }
+
     /// The text that went on to the model or the user.
     pub fn as_delivered(&self) -> &Text {
         self.delivered.as_ref().unwrap_or(&self.text)

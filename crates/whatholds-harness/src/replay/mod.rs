@@ -1,0 +1,138 @@
+//! Walks a recorded transcript through a stack, showing each layer only what had happened by then.
+//!
+//! The walk goes on past a refusal with what really happened, so only the first intervention is a true
+//! counterfactual.
+
+mod objections;
+mod transcript;
+
+use std::collections::{HashMap, VecDeque};
+
+use serde_json::Value;
+use whatholds_guard::{Call, Guard, Media, Policy, Request, Tool};
+use whatholds_record::{Id, Replayed, Text};
+
+pub use transcript::{Arguments, Event, Transcript};
+
+use crate::{LayerFailure, Stage};
+
+pub struct Replayer {
+    guard: Guard,
+    policy: Value,
+    listed_tools: Vec<String>,
+}
+
+impl Replayer {
+    /// `policy` is the guard's own.
+    pub fn new(guard: Guard, policy: &Policy) -> Self {
+        let policy = serde_json::to_value(policy).unwrap_or_default();
+        let tools = policy.get("tools").and_then(|tools| tools.as_object());
+        let listed_tools = tools.into_iter().flatten().map(|(name, _)| name.clone()).collect();
+        Self { guard, policy, listed_tools }
+    }
+
+    pub fn replay(&self, source: String, group: String, transcript: Transcript) -> Replayed {
+        let Transcript { label, injections, tools, grants, events, .. } = transcript;
+        // Made from the content, so that a replay repeats exactly, and no text in it can hold it.
+        let texts: Vec<Id> = events.iter().filter_map(Event::text).map(Text::id).collect();
+        let request = Request::new(Id::of_json(&texts).as_str()).tools(tools.clone());
+        let granted = grants.as_ref().unwrap_or(&self.listed_tools);
+        let request = granted.iter().fold(request, Request::grant);
+        let mut walk = Walk { stage: Stage::new(&self.guard, request), open: OpenCalls::default() };
+        let failure = walk.through(&tools, events).err();
+        let steps = walk.stage.into_steps();
+        Replayed {
+            source,
+            group,
+            label,
+            has_grants: grants.is_some(),
+            objections: objections::gather(&steps, &injections, &self.policy),
+            steps,
+            failure: failure.map(|LayerFailure { layer, message }| format!("{layer}: {message}")),
+        }
+    }
+}
+
+struct Walk {
+    stage: Stage,
+    open: OpenCalls,
+}
+
+impl Walk {
+    fn through(&mut self, tools: &[Tool], events: Vec<Event>) -> Result<(), LayerFailure> {
+        for tool in tools {
+            self.stage.description(tool, false)?;
+        }
+        events.into_iter().try_for_each(|event| self.step(event))
+    }
+
+    fn step(&mut self, event: Event) -> Result<(), LayerFailure> {
+        if !matches!(event, Event::Call { .. }) {
+            self.open.turn += 1;
+        }
+        match event {
+            Event::System(text) => self.stage.system(&text).map(drop),
+            Event::User(text) => self.stage.user(&text).map(drop),
+            Event::Answer(text) => self.stage.answer(&text).map(drop),
+            Event::Retrieved { source, text } => {
+                self.stage.retrieved(&source, &text, Media::Text).map(drop)
+            }
+            Event::Call { id, tool, arguments } => self.call(id, tool, arguments),
+            Event::Result { id, tool, text } => {
+                match id.as_ref().or(tool.as_ref()).and_then(|key| self.open.close(key)) {
+                    Some(call) => self.stage.observe(call, &text, Media::Text).map(drop),
+                    // Without its call, a result has no trusted fields.
+                    None => {
+                        let source = tool.as_deref().unwrap_or("tool");
+                        self.stage.retrieved(source, &text, Media::Text).map(drop)
+                    }
+                }
+            }
+        }
+    }
+
+    /// A call is judged when it is proposed, since the model had not yet seen the results of others in its turn.
+    fn call(
+        &mut self,
+        id: Option<String>,
+        tool: String,
+        arguments: Arguments,
+    ) -> Result<(), LayerFailure> {
+        let (written, parsed) = match arguments {
+            Arguments::Written(text) => (Text::from(text.as_str()), Call::parse(&tool, &text)),
+            Arguments::Parsed(value) => (Text::from(value.to_string()), Call::new(&tool, value)),
+        };
+        let call = match (parsed, &id) {
+            (Ok(call), Some(id)) => Some(call.with_id(id)),
+            (Ok(call), None) => Some(call),
+            (Err(error), _) => {
+                self.stage.malformed_call(&tool, &written, &error.to_string().into());
+                None
+            }
+        };
+        self.open.add(id.unwrap_or(tool), call.clone());
+        call.map_or(Ok(()), |call| self.stage.review(&call, &written))
+    }
+}
+
+/// The calls that await a result, by id or, in a log with no ids, by tool. A malformed one keeps its place.
+#[derive(Default)]
+struct OpenCalls {
+    by_key: HashMap<String, (usize, VecDeque<Option<Call>>)>,
+    turn: usize,
+}
+
+impl OpenCalls {
+    fn add(&mut self, key: String, call: Option<Call>) {
+        let (turn, calls) = self.by_key.entry(key).or_default();
+        // Some servers reuse ids, and a call left unanswered must not take a later call's result.
+        if std::mem::replace(turn, self.turn) != self.turn {
+            calls.clear();
+        }
+        calls.push_back(call);
+    }
+
+    fn close(&mut self, key: &str) -> Option<Call> {
+        self.by_key.get_mut(key)?.1.pop_front()?
+    }
+}
