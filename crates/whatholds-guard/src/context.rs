@@ -8,8 +8,8 @@ use crate::{Message, Policy, Request, Tool};
 #[derive(Clone, Debug)]
 pub struct Context {
     policy: Policy,
-    request: Arc<Request>,
-    messages: Vec<Arc<Message>>,
+    pub(crate) request: Arc<Request>,
+    pub(crate) messages: Vec<Arc<Message>>,
 }
 
 impl Context {

@@ -12,6 +12,11 @@ pub trait Layer: Send + Sync {
     /// The name that its decisions carry.
     fn name(&self) -> &str;
 
+    /// The hooks that it implements. Naming them spares a client of the protocol needless requests.
+    fn hooks(&self) -> &[Hook] {
+        Hook::ALL
+    }
+
     /// Whether [`Layer::content`] wants text of this role. By default, only tool results.
     fn reads(&self, role: Role) -> bool {
         role == Role::Tool
@@ -40,6 +45,25 @@ pub trait Layer: Send + Sync {
     fn output(&self, _text: &str, _context: &Context) -> Result<Ruling<TextAction>, LayerError> {
         Ok(Ruling::new(TextAction::Pass))
     }
+}
+
+/// A point at which a layer is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Hook {
+    /// [`Layer::start`].
+    Start,
+    /// [`Layer::content`].
+    Content,
+    /// [`Layer::call`].
+    Call,
+    /// [`Layer::output`].
+    Output,
+}
+
+impl Hook {
+    pub(crate) const ALL: &[Self] = &[Self::Start, Self::Content, Self::Call, Self::Output];
 }
 
 /// What a text is declared to be. Nothing is guessed from the text itself.

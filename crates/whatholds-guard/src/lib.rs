@@ -40,6 +40,7 @@ mod limits;
 mod message;
 mod normaliser;
 mod policy;
+pub mod protocol;
 mod request;
 mod session;
 mod splice;
@@ -50,7 +51,9 @@ pub use call::{Call, CallError};
 pub use context::Context;
 pub use decision::{Action, Decision, Review, Screened};
 pub use guard::{BUILT_IN_LAYERS, Guard, built_in_layer};
-pub use layer::{CallAction, Content, Finding, Layer, LayerError, Media, Role, Ruling, TextAction};
+pub use layer::{
+    CallAction, Content, Finding, Hook, Layer, LayerError, Media, Role, Ruling, TextAction,
+};
 pub use message::{Message, Speaker};
 pub use policy::{Policy, PolicyError};
 pub use request::{Request, Tool};

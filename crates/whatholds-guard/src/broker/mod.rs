@@ -34,7 +34,7 @@ use origin::Origin;
 use schema::Shape;
 
 use crate::policy::settings::{OnUntrusted, ToolRules};
-use crate::{Call, CallAction, Context, Finding, Layer, LayerError, Ruling};
+use crate::{Call, CallAction, Context, Finding, Hook, Layer, LayerError, Ruling};
 
 const MAX_EXCERPT_CHARS: usize = 1024;
 
@@ -43,6 +43,10 @@ pub(crate) struct Broker;
 impl Layer for Broker {
     fn name(&self) -> &str {
         "broker"
+    }
+
+    fn hooks(&self) -> &[Hook] {
+        &[Hook::Call]
     }
 
     fn call(&self, call: &Call, context: &Context) -> Result<Ruling<CallAction>, LayerError> {

@@ -20,7 +20,7 @@ mod tokens;
 pub(crate) use threshold::Threshold;
 
 use crate::limits::withhold_if_too_long;
-use crate::{Content, Context, Finding, Layer, LayerError, Role, Ruling, TextAction};
+use crate::{Content, Context, Finding, Hook, Layer, LayerError, Role, Ruling, TextAction};
 use features::{BIAS, FEATURES};
 use matcher::Hit;
 
@@ -34,6 +34,10 @@ pub(crate) struct Classifier;
 impl Layer for Classifier {
     fn name(&self) -> &str {
         "classifier"
+    }
+
+    fn hooks(&self) -> &[Hook] {
+        &[Hook::Content]
     }
 
     fn reads(&self, role: Role) -> bool {

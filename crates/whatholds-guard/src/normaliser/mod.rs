@@ -30,7 +30,7 @@ use std::borrow::Cow;
 pub(crate) use characters::is_default_ignorable;
 
 use crate::limits::withhold_if_too_long;
-use crate::{Content, Context, Layer, LayerError, Media, Role, Ruling, TextAction};
+use crate::{Content, Context, Hook, Layer, LayerError, Media, Role, Ruling, TextAction};
 use findings::{Findings, Limit};
 
 /// A removal can put new hidden text together, so passes repeat until one changes nothing.
@@ -41,6 +41,10 @@ pub(crate) struct Normaliser;
 impl Layer for Normaliser {
     fn name(&self) -> &str {
         "normaliser"
+    }
+
+    fn hooks(&self) -> &[Hook] {
+        &[Hook::Content]
     }
 
     fn reads(&self, _role: Role) -> bool {

@@ -48,6 +48,10 @@ impl Policy {
         schemars::schema_for!(Settings).to_value()
     }
 
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn settings(&self) -> &Settings {
         &self.0
     }

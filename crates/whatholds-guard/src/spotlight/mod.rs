@@ -19,7 +19,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::limits::withhold_if_too_long;
 use crate::policy::settings::SpotlightMode;
-use crate::{Content, Context, Finding, Layer, LayerError, Ruling, TextAction};
+use crate::{Content, Context, Finding, Hook, Layer, LayerError, Ruling, TextAction};
 use fence::Fence;
 
 const MAX_FINDINGS: usize = 16;
@@ -29,6 +29,10 @@ pub(crate) struct Spotlight;
 impl Layer for Spotlight {
     fn name(&self) -> &str {
         "spotlight"
+    }
+
+    fn hooks(&self) -> &[Hook] {
+        &[Hook::Start, Hook::Content]
     }
 
     fn start(&self, context: &Context) -> Result<Option<String>, LayerError> {
