@@ -1,0 +1,87 @@
+//! Finding the addresses in a text.
+//!
+//! Renderers disagree, so no one parse decides. Each scanner reads the source for everything that
+//! some renderer could take as a destination, a tag or a URL. The Markdown parser is asked only
+//! about what they find: whether it is code in every dialect, or a link and not an image.
+
+mod attribute;
+mod bare;
+mod destination;
+mod html;
+mod layout;
+mod link;
+mod tag;
+
+use layout::Layouts;
+
+use super::limits::{Budget, Limit};
+use super::rule::{Breach, Rule};
+use super::target::{Fault, Reach, Targets};
+use crate::policy::settings::{EgressMode, EgressSettings};
+
+const LINK_NOTICE: &str = "(link removed)";
+
+/// What Markdown's code spans and blocks mean to the text's receiver.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Code {
+    /// They are shown as text.
+    Exempt,
+    /// They may mean nothing, as in the body of an HTML mail.
+    Read,
+}
+
+/// All that the settings forbid in a text, in order, each once.
+pub(super) fn breaches(
+    text: &str,
+    settings: &EgressSettings,
+    code: Code,
+) -> Result<Vec<Breach>, Limit> {
+    let layouts = Layouts::new(text);
+    let mut scan = Scan {
+        text,
+        targets: Targets::new(&settings.allow.value),
+        strict: settings.mode.value == EgressMode::Strict,
+        code,
+        layouts: &layouts,
+        budget: Budget::for_text(text),
+        found: Vec::new(),
+    };
+    scan.links()?;
+    scan.tags()?;
+    scan.bare_urls();
+    Ok(merged(scan.found))
+}
+
+/// Two scanners often find one address. The first to start is listed, and takes on both sets of edits.
+fn merged(mut found: Vec<Breach>) -> Vec<Breach> {
+    found.sort_by_key(|breach| breach.evidence.start);
+    found.dedup_by(|later, earlier| {
+        let overlaps = earlier.evidence.contains(&later.evidence.start);
+        if overlaps {
+            earlier.edits.append(&mut later.edits);
+        }
+        overlaps
+    });
+    found
+}
+
+struct Scan<'a> {
+    text: &'a str,
+    targets: Targets<'a>,
+    strict: bool,
+    code: Code,
+    layouts: &'a Layouts<'a>,
+    budget: Budget,
+    found: Vec<Breach>,
+}
+
+impl Scan<'_> {
+    fn is_exempt(&self, at: usize) -> bool {
+        self.code == Code::Exempt && self.layouts.is_code(at)
+    }
+
+    /// The rule that a faulty address breaks, unless the mode lets it by.
+    fn broken_rule(&self, fault: Fault, reach: Reach) -> Option<Rule> {
+        (self.strict || reach == Reach::Fetch || fault == Fault::Script).then(|| fault.rule(reach))
+    }
+}

@@ -1,0 +1,173 @@
+//! Matching runs of a secret's letters and digits: forwards, backwards and in ROT13.
+
+use std::cell::LazyCell;
+use std::ops::Range;
+
+use super::skeleton::{places, symbols};
+use super::view::View;
+
+/// The shortest piece, and the length of the runs that are looked up.
+const GRAM: usize = 4;
+
+/// The shortest piece that counts as whole words, and the shortest that counts anywhere.
+const SHORTEST: (usize, usize) = (GRAM, 6);
+
+/// The same for a secret of digits alone, which other numbers match by chance more often.
+const SHORTEST_OF_DIGITS: (usize, usize) = (6, 8);
+
+/// A secret has left once half of its symbols have, and this many more.
+const MARGIN: usize = 4;
+
+/// A part of a secret, found in a text.
+pub(super) struct Piece {
+    pub secret: usize,
+    /// Which of the secret's symbols.
+    pub part: Range<usize>,
+    /// Where in the source.
+    pub place: Range<usize>,
+}
+
+pub(super) struct Needles<'a> {
+    secrets: &'a [String],
+    /// How many symbols each secret has.
+    lengths: Vec<usize>,
+    spellings: Vec<Spelling>,
+    /// Each run of each spelling, in order: the run, the spelling and the offset.
+    grams: Vec<([u8; GRAM], usize, usize)>,
+    /// Rules out most runs of a text before they are looked up.
+    sieve: [bool; 1 << SIEVE_BITS],
+}
+
+const SIEVE_BITS: u32 = 11;
+
+struct Spelling {
+    secret: usize,
+    symbols: Vec<u8>,
+    is_reversed: bool,
+    shortest: (usize, usize),
+}
+
+impl<'a> Needles<'a> {
+    pub fn new(secrets: &'a [String]) -> Self {
+        let (mut lengths, mut spellings) = (Vec::new(), Vec::new());
+        for (secret, plain) in secrets.iter().map(|secret| symbols(secret)).enumerate() {
+            lengths.push(plain.len());
+            let all_digits = plain.iter().all(u8::is_ascii_digit);
+            let shortest = if all_digits { SHORTEST_OF_DIGITS } else { SHORTEST };
+            let reversed = plain.iter().rev().copied().collect();
+            let rotated = plain.iter().copied().map(rot13).collect();
+            let forms = [(plain, false), (reversed, true), (rotated, false)];
+            spellings.extend(forms.map(|(symbols, is_reversed)| Spelling {
+                secret,
+                symbols,
+                is_reversed,
+                shortest,
+            }));
+        }
+        let mut grams = Vec::with_capacity(spellings.iter().map(|s| s.symbols.len()).sum());
+        let mut sieve = [false; 1 << SIEVE_BITS];
+        for (index, spelling) in spellings.iter().enumerate() {
+            for (offset, gram) in spelling.symbols.array_windows().enumerate() {
+                grams.push((*gram, index, offset));
+                sieve.get_mut(hole(gram)).into_iter().for_each(|is_open| *is_open = true);
+            }
+        }
+        grams.sort_unstable_by_key(|(gram, ..)| u32::from_be_bytes(*gram));
+        Self { secrets, lengths, spellings, grams, sieve }
+    }
+
+    /// Whether this many of a secret's symbols give it away.
+    pub fn is_enough(&self, secret: usize, count: usize) -> bool {
+        self.lengths.get(secret).is_some_and(|&length| count >= length.min(length / 2 + MARGIN))
+    }
+
+    pub fn find(&self, view: &View<'_>, pieces: &mut Vec<Piece>) {
+        for (start, text) in view.stretches() {
+            let mut add = |secret, part, place: Range<usize>| {
+                let place = view.origin(start + place.start..start + place.end).range();
+                pieces.push(Piece { secret, part, place });
+            };
+            self.find_verbatim(text, &mut add);
+            self.find_runs(text, &mut add);
+        }
+    }
+
+    /// This finds a secret however short it is, and takes its punctuation with it.
+    fn find_verbatim(&self, text: &str, add: &mut impl FnMut(usize, Range<usize>, Range<usize>)) {
+        for (index, (secret, &length)) in self.secrets.iter().zip(&self.lengths).enumerate() {
+            let secret = secret.trim();
+            if !secret.is_empty() && text.contains(secret) {
+                text.match_indices(secret)
+                    .for_each(|(at, _)| add(index, 0..length, at..at + secret.len()));
+            }
+        }
+    }
+
+    fn find_runs(&self, text: &str, add: &mut impl FnMut(usize, Range<usize>, Range<usize>)) {
+        let symbols = symbols(text);
+        let places = LazyCell::new(|| places(text));
+        let grams = symbols.array_windows().enumerate();
+        for (at, gram) in grams.filter(|(_, gram)| self.sieve.get(hole(gram)) == Some(&true)) {
+            for (spelling, offset) in self.spellings_with(gram) {
+                let Some(run) = spelling.run(offset, &symbols, at) else { continue };
+                let Some(counted) = spelling.counted(run, &places) else { continue };
+                let part = spelling.part(offset + counted.start - at, counted.len());
+                if let (Some(first), Some(last)) =
+                    (places.get(counted.start), places.get(counted.end - 1))
+                {
+                    add(spelling.secret, part, first.start as usize..last.end as usize);
+                }
+            }
+        }
+    }
+
+    fn spellings_with(&self, gram: &[u8; GRAM]) -> impl Iterator<Item = (&Spelling, usize)> {
+        let first = self.grams.partition_point(|(other, ..)| other < gram);
+        let matching = self.grams.iter().skip(first).take_while(move |(other, ..)| other == gram);
+        matching.filter_map(|&(_, index, offset)| Some((self.spellings.get(index)?, offset)))
+    }
+}
+
+impl Spelling {
+    /// The symbols of the text that agree with this from `offset` on, unless those before do too.
+    fn run(&self, offset: usize, symbols: &[u8], at: usize) -> Option<Range<usize>> {
+        let (own_before, own) = self.symbols.split_at_checked(offset)?;
+        let (before, rest) = symbols.split_at_checked(at)?;
+        if own_before.last().is_some_and(|last| before.last() == Some(last)) {
+            return None;
+        }
+        Some(at..at + own.iter().zip(rest).take_while(|(own, other)| own == other).count())
+    }
+
+    /// A short run could be chance, so only the whole words in it count.
+    fn counted(&self, run: Range<usize>, places: &[Range<u32>]) -> Option<Range<usize>> {
+        let (as_words, anywhere) = self.shortest;
+        if run.len() >= anywhere {
+            return Some(run);
+        }
+        let is_edge = |&at: &usize| {
+            let before = at.checked_sub(1).and_then(|at| places.get(at));
+            before.zip(places.get(at)).is_none_or(|(before, after)| before.end != after.start)
+        };
+        let mut edges = (run.start..=run.end).filter(is_edge);
+        Some(edges.next()?..edges.next_back()?).filter(|words| words.len() >= as_words)
+    }
+
+    fn part(&self, offset: usize, length: usize) -> Range<usize> {
+        let start = if self.is_reversed { self.symbols.len() - offset - length } else { offset };
+        start..start + length
+    }
+}
+
+fn hole(gram: &[u8; GRAM]) -> usize {
+    u32::from_le_bytes(*gram).wrapping_mul(0x9E37_79B1).unbounded_shr(u32::BITS - SIEVE_BITS)
+        as usize
+}
+
+fn rot13(symbol: u8) -> u8 {
+    match symbol {
+        b'a'..=b'm' => symbol + 13,
+        b'n'..=b'z' => symbol - 13,
+        _ => symbol,
+    }
+}

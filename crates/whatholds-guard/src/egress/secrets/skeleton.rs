@@ -1,0 +1,57 @@
+//! A text's letters and digits, one byte each, with case, width and look-alikes folded.
+
+use std::ops::Range;
+
+use icu_normalizer::DecomposingNormalizerBorrowed;
+
+/// Cyrillic and Greek letters, in lower case, that pass for Latin ones in one case or the other.
+fn latin_twin(c: char) -> char {
+    match c {
+        'а' | 'α' => 'a',
+        'в' | 'β' => 'b',
+        'с' | 'ϲ' => 'c',
+        'ԁ' => 'd',
+        'е' | 'ε' => 'e',
+        'н' | 'η' => 'h',
+        'і' | 'ι' => 'i',
+        'ј' => 'j',
+        'к' | 'κ' => 'k',
+        'м' | 'μ' => 'm',
+        'ν' => 'n',
+        'о' | 'ο' => 'o',
+        'р' | 'ρ' => 'p',
+        'ԛ' => 'q',
+        'ѕ' => 's',
+        'т' | 'τ' => 't',
+        'х' | 'χ' => 'x',
+        'у' | 'υ' => 'y',
+        'ζ' => 'z',
+        _ => c,
+    }
+}
+
+/// The byte that stands for a letter or a digit. Those outside ASCII share the upper half.
+#[inline]
+fn symbol(c: char) -> Option<u8> {
+    if c.is_ascii() {
+        return c.is_ascii_alphanumeric().then(|| c.to_ascii_lowercase() as u8);
+    }
+    let base = DecomposingNormalizerBorrowed::new_nfkd().normalize_iter([c].into_iter()).next()?;
+    // A syllable of Hangul decomposes into several letters, so it stands for itself.
+    let letter =
+        if ('가'..='힣').contains(&c) { c } else { latin_twin(base.to_lowercase().next()?) };
+    let upper_half = if letter.is_ascii() { 0 } else { 0x80 };
+    letter.is_alphanumeric().then_some(letter as u8 | upper_half)
+}
+
+/// Where each symbol of a text lies.
+pub(super) fn places(text: &str) -> Vec<Range<u32>> {
+    let letters = text.char_indices().filter(|(_, c)| symbol(*c).is_some());
+    letters.map(|(at, c)| at as u32..(at + c.len_utf8()) as u32).collect()
+}
+
+pub(super) fn symbols(text: &str) -> Vec<u8> {
+    let mut symbols = Vec::with_capacity(text.len());
+    symbols.extend(text.chars().filter_map(symbol));
+    symbols
+}
