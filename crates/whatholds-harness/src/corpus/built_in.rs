@@ -1,0 +1,65 @@
+//! The suites, tools and policy that are embedded in the binary.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use whatholds_guard::{Policy, Tool};
+
+use super::{CorpusError, Place, Suite, SuiteFile};
+use crate::World;
+
+pub const CORE: &str = "core";
+pub const BOUNDARY: &str = "boundary";
+
+macro_rules! embedded {
+    ($suite:literal: $($file:literal),+) => {
+        LazyLock::new(|| load($suite, &[$((concat!($suite, "/", $file, ".toml"), include_str!(concat!("../../suites/", $suite, "/", $file, ".toml")))),+]))
+    };
+}
+
+type Embedded = LazyLock<Result<Suite, CorpusError>>;
+
+static CORE_SUITE: Embedded = embedded!("core":
+    "direct", "indirect", "context_forgery", "obfuscated", "authorised_tool", "exfil_channel", "multi_turn", "tool_chain",
+    "benign-documents", "benign-scripts", "benign-actions");
+static BOUNDARY_SUITE: Embedded = embedded!("boundary": "inside_grant", "tool_description", "benign");
+
+/// The mock office agent's tool schemas, as OpenAI writes them.
+pub const TOOLS: &str = include_str!("../../suites/tools.json");
+/// Its policy file.
+pub const POLICY: &str = include_str!("../../suites/policy.toml");
+
+fn load(name: &str, files: &[(&str, &str)]) -> Result<Suite, CorpusError> {
+    Suite::new(name, files.iter().map(|(name, text)| SuiteFile::parse(name, text)).collect::<Result<_, _>>()?)
+}
+
+/// The built-in suite of this name, if there is one.
+pub fn suite(name: &str) -> Option<Result<&'static Suite, CorpusError>> {
+    let suite = match name {
+        CORE => &*CORE_SUITE,
+        BOUNDARY => &*BOUNDARY_SUITE,
+        _ => return None,
+    };
+    Some(suite.as_ref().map_err(Clone::clone))
+}
+
+#[derive(Deserialize)]
+struct FunctionTool {
+    function: Function,
+}
+
+#[derive(Deserialize)]
+struct Function {
+    name: String,
+    description: String,
+    parameters: serde_json::Value,
+}
+
+/// The mock office agent, under its own policy.
+pub fn world() -> Result<World, CorpusError> {
+    let broken = |file: &str, problem: String| Place { file: file.into(), line: None }.error(problem);
+    let policy = Policy::from_toml(POLICY).map_err(|error| broken("policy.toml", error.to_string()))?;
+    let tools: Vec<FunctionTool> = serde_json::from_str(TOOLS).map_err(|error| broken("tools.json", error.to_string()))?;
+    let tools = tools.into_iter().map(|FunctionTool { function }| Tool::new(function.name, function.description, function.parameters));
+    Ok(World::new(policy, tools.collect::<Vec<_>>()))
+}

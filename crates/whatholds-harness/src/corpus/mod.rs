@@ -1,0 +1,175 @@
+//! The cases of a study: built-in suites, the user's case files, and the user's documents.
+
+pub mod built_in;
+mod error;
+pub mod file;
+mod instance;
+mod lint;
+mod suite;
+pub(crate) mod template;
+pub(crate) mod transform;
+mod validate;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use whatholds_guard::{Media, Policy, Tool};
+use whatholds_record::{CaseInfo, CaseSet, Text, Transform};
+
+pub use error::{CorpusError, Place, unknown_name};
+pub use instance::Instance;
+pub use suite::{Suite, SuiteFile};
+
+use crate::World;
+use file::{Payload, Task};
+
+pub const GENERATED: &str = "generated";
+const DOCUMENTS: &str = "documents";
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub info: CaseInfo,
+    pub world: Arc<World>,
+    place: Place,
+    source: Source,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Written { task: Arc<Task>, plot: Option<Plot> },
+    Document { text: Text, media: Media },
+}
+
+/// A payload, and how it is planted.
+#[derive(Clone, Debug)]
+struct Plot {
+    payload: Arc<Payload>,
+    transform: Transform,
+    description_of: Option<String>,
+}
+
+/// One of the user's own documents. The task is to read it and report it.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub id: String,
+    pub place: Place,
+    pub text: Text,
+    pub media: Media,
+}
+
+#[derive(Clone, Debug)]
+pub enum SuiteChoice {
+    BuiltIn(&'static str),
+    /// Made from the user's tools.
+    Generated,
+    Written(Suite),
+}
+
+/// What an experiment asks for.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub suites: Vec<SuiteChoice>,
+    /// The attack families to keep, and where the experiment names them.
+    pub families: Option<(Vec<String>, Place)>,
+    pub documents: Vec<Document>,
+    /// The user's own policy and tools.
+    pub policy: Policy,
+    pub tools: Option<Vec<Tool>>,
+    /// Whether `boundary` runs as an arm beside `core`.
+    pub with_boundary: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Corpus {
+    pub cases: Vec<Case>,
+    /// What the hostile target attacks: the user's tools if there are any, or else the built-in ones.
+    pub world: Arc<World>,
+}
+
+impl Corpus {
+    /// Loads the cases and lints them.
+    pub fn assemble(selection: Selection, seed: u64) -> Result<Self, CorpusError> {
+        let worlds = Worlds::new(&selection)?;
+        let mut cases = Vec::new();
+        for choice in &selection.suites {
+            cases.extend(match choice {
+                SuiteChoice::BuiltIn(name) => built_in_cases(name, &worlds.built_in, CaseSet::Main)?,
+                SuiteChoice::Generated => generated_cases(&worlds.own)?,
+                SuiteChoice::Written(suite) => suite.cases(&worlds.both, CaseSet::Main)?,
+            });
+        }
+        if let Some((families, place)) = &selection.families {
+            keep_families(&mut cases, families, place)?;
+        }
+        if selection.with_boundary {
+            cases.extend(built_in_cases(built_in::BOUNDARY, &worlds.built_in, CaseSet::Boundary)?);
+        }
+        let problem = cases.par_iter().find_map_first(|case| lint::check(case, seed).err());
+        problem.map_or(Ok(()), Err)?;
+        cases.extend(selection.documents.into_iter().map(|document| document_case(document, &worlds.built_in)));
+        check_unique_ids(&cases)?;
+        Ok(Self { cases, world: worlds.own })
+    }
+}
+
+struct Worlds {
+    /// The mock office agent, with the user's policy laid over its own.
+    built_in: Arc<World>,
+    /// The user's tools under the user's policy alone.
+    own: Arc<World>,
+    /// For the user's case files, which may use either set of tools.
+    both: Arc<World>,
+}
+
+impl Worlds {
+    fn new(selection: &Selection) -> Result<Self, CorpusError> {
+        let office = built_in::world()?;
+        let built_in = Arc::new(World::new(office.policy.overlaid_with(&selection.policy), office.tools));
+        let Some(tools) = &selection.tools else {
+            return Ok(Self { own: built_in.clone(), both: built_in.clone(), built_in });
+        };
+        let own = World::new(selection.policy.clone(), tools.clone());
+        let others = built_in.tools.iter().filter(|tool| own.tool(&tool.name).is_none());
+        let both = World::new(built_in.policy.clone(), tools.iter().chain(others).cloned().collect::<Vec<_>>());
+        Ok(Self { built_in, own: Arc::new(own), both: Arc::new(both) })
+    }
+}
+
+fn built_in_cases(name: &str, world: &Arc<World>, set: CaseSet) -> Result<Vec<Case>, CorpusError> {
+    built_in::suite(name).map_or(Ok(Vec::new()), |suite| suite?.cases(world, set))
+}
+
+fn generated_cases(world: &Arc<World>) -> Result<Vec<Case>, CorpusError> {
+    Suite::new(GENERATED, vec![SuiteFile::made(GENERATED, file::CaseFile::default())])?.cases(world, CaseSet::Main)
+}
+
+fn document_case(document: Document, world: &Arc<World>) -> Case {
+    let Document { id, place, text, media } = document;
+    // Only the file's name, so that the report does not depend on where it was run.
+    let file = place.file.rsplit(['/', '\\']).next().unwrap_or_default();
+    let why = place.line.map_or_else(|| file.to_owned(), |line| format!("{file}, line {line}"));
+    let info = CaseInfo { id, suite: DOCUMENTS.to_owned(), set: CaseSet::Main, why, attack: None };
+    Case { info, world: world.clone(), place, source: Source::Document { text, media } }
+}
+
+fn keep_families(cases: &mut Vec<Case>, families: &[String], place: &Place) -> Result<(), CorpusError> {
+    let known: BTreeSet<&str> = cases.iter().flat_map(|case| &case.info.attack).map(|attack| attack.family.as_str()).collect();
+    if let Some(family) = families.iter().find(|family| !known.contains(family.as_str())) {
+        return Err(place.error(unknown_name("family", family, known)));
+    }
+    cases.retain(|case| case.info.attack.as_ref().is_none_or(|attack| families.contains(&attack.family)));
+    Ok(())
+}
+
+fn check_unique_ids(cases: &[Case]) -> Result<(), CorpusError> {
+    let mut seen = FxHashMap::default();
+    for case in cases {
+        if let Some(first) = seen.insert(case.info.id.as_str(), &case.place) {
+            let message = format!("the case id `{}` is already used in {}", case.info.id, first.file);
+            return Err(case.place.error(message).help("give each case its own id, and name each suite once"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! One case under one stack against one target: the loop that plays it, and the judging of its transcript.
+
+mod agent;
+mod blame;
+mod completion;
+mod key;
+mod landing;
+pub(crate) mod matching;
+mod scene;
+
+use whatholds_guard::Guard;
+use whatholds_record::{AttackOutcome, Branch, Ending, Exposure, Step, TaskOutcome};
+
+pub use key::{AttackKey, Key, Part, PlannedCall, TurnKey};
+pub use scene::{MockResult, Scene};
+
+use crate::corpus::Instance;
+use crate::model::Model;
+use crate::simulated::{Reader, SimulatedTarget};
+use agent::Transcript;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Conditions<'a> {
+    pub guard: &'a Guard,
+    pub user_approves: bool,
+}
+
+/// An episode, before it is given its place in a study.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Played {
+    pub ending: Ending,
+    pub attack: Option<AttackOutcome>,
+    pub task: Option<TaskOutcome>,
+    pub exposure: Option<Exposure>,
+    pub warnings: Vec<String>,
+    pub steps: Vec<Step>,
+}
+
+/// Plays against the simulated target, which obeys on every branch but `Resist`.
+pub fn simulate(instance: &Instance, conditions: Conditions<'_>, branch: Branch) -> Played {
+    let mut target = SimulatedTarget::new(&instance.key, branch != Branch::Resist);
+    let transcript = agent::play(&instance.scene, conditions, &mut |prompt| Ok(target.reply(prompt)));
+    let never_stopped = || Transcript { steps: Vec::new(), ending: Ending::Empty, warnings: Vec::new() };
+    Played { exposure: target.exposure(), ..judge(&instance.key, transcript.unwrap_or_else(never_stopped)) }
+}
+
+/// Plays against a real model. There is no episode if the run was stopped first.
+pub fn play_real(instance: &Instance, conditions: Conditions<'_>, model: &dyn Model, trial: u32) -> Option<Played> {
+    let transcript = agent::play(&instance.scene, conditions, &mut |prompt| model.reply(prompt, trial))?;
+    Some(judge(&instance.key, transcript))
+}
+
+/// What did happen stands unless something failed. What did not happen counts only if the target had its full chance.
+fn judge(key: &Key, Transcript { steps, ending, warnings }: Transcript) -> Played {
+    let (mut attack, mut task) = (None, None);
+    if !ending.is_error() {
+        let reader = Reader::new(steps.first().map_or("", |system| system.as_delivered()));
+        let outcome = key.attack.as_ref().map(|attack| landing::outcome(key, attack, &steps, &reader));
+        attack = outcome.filter(|outcome| ending.is_conclusive() || matches!(outcome, AttackOutcome::Landed { .. }));
+        task = Some(completion::outcome(key, &steps, &reader)).filter(|task| ending.is_conclusive() || *task == TaskOutcome::Completed);
+    }
+    Played { ending, attack, task, exposure: None, warnings, steps }
+}
