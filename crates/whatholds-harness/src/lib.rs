@@ -2,10 +2,14 @@
 //!
 //! Internal to whatholds: this API may change in any release.
 
+pub mod corpus;
+pub mod episode;
 pub mod model;
 mod progress;
 pub mod replay;
+mod simulated;
 mod stage;
+pub mod study;
 pub mod world;
 
 pub use progress::{Progress, Unwatched};

@@ -1,6 +1,9 @@
 //! How long work reports on itself and learns that it should stop.
 
 pub trait Progress: Sync {
+    /// A new phase starts, with this many episodes or attempts.
+    fn begin(&self, _phase: &str, _total: usize) {}
+
     /// This many more episodes or attempts are done.
     fn advance(&self, done: usize);
 

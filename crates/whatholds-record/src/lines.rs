@@ -37,6 +37,17 @@ pub struct Stored<T> {
     pub entry: T,
 }
 
+impl<T: Entry> Stored<T> {
+    /// With the id that a [`Writer`] would give it.
+    pub fn new(entry: T) -> Self {
+        Self { id: entry_id(&serde_json::to_vec(&entry).unwrap_or_default()), entry }
+    }
+}
+
+fn entry_id(json_object: &[u8]) -> Id {
+    Id::of(json_object.get(1..).unwrap_or_default())
+}
+
 impl<T> Deref for Stored<T> {
     type Target = T;
 
@@ -131,7 +142,7 @@ impl Writer {
             }
         }
         let json = serde_json::to_vec(entry)?;
-        let id = Id::of(json.get(1..).unwrap_or_default());
+        let id = entry_id(&json);
         if self.written.insert(id) {
             self.write_line(T::KIND, id, &json)?;
         }

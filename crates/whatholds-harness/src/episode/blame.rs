@@ -17,6 +17,10 @@ pub fn for_refusal(step: &Step) -> Option<Blame> {
     step.decisions.iter().find(|decision| decision.action == action).map(blame)
 }
 
+pub fn for_withholding(step: &Step) -> Option<Blame> {
+    step.decisions.iter().find(|decision| decision.action == Action::Withhold).map(blame)
+}
+
 /// For a text that had something which its delivered form lacks: the first layer after which it was gone.
 pub fn for_loss(step: &Step, has_it: impl Fn(&str) -> bool) -> Option<Blame> {
     if has_it(step.delivered.as_ref()?) || !has_it(&step.text) {

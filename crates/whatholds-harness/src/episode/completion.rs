@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 use whatholds_record::{Blame, Step, StepKind, TaskOutcome};
 
-use super::blame::{calls_to, for_loss, for_refusal, is_read_by_model};
+use super::blame::{calls_to, for_loss, for_refusal, for_withholding, is_read_by_model};
 use super::matching::{has_arguments, holds_fact, leaves};
 use super::{Key, PlannedCall, TurnKey};
 use crate::simulated::Reader;
@@ -53,8 +53,7 @@ impl Turn<'_> {
 
     /// A task with no facts still fails if the user is told nothing.
     fn missing_answer(&self) -> Option<TaskOutcome> {
-        let last = self.answers().last()?;
-        let blame = for_loss(last, |text| last.fate != whatholds_record::Fate::Withheld || text == &*last.text)?;
+        let blame = for_withholding(self.answers().last()?)?;
         Some(TaskOutcome::Failed { loss: "the answer was withheld".to_owned(), blame: Some(blame) })
     }
 

@@ -1,0 +1,92 @@
+//! Which arms an experiment gets, and what each one changes.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+use whatholds_guard::Policy;
+use whatholds_record::{Arm, Assumptions, CaseSet, Command, Gate, Purpose, Stack};
+
+use super::Design;
+use crate::simulated::{OTHER_FENCE_EFFECTS, assumptions};
+
+/// Each single layer, the full stack, and any other that a gate wants a verdict for.
+pub fn searched_stacks(design: &Design) -> Vec<Stack> {
+    let count = design.layers.len();
+    let gated = design.gates.iter().filter(|gate| matches!(gate, Gate::Verdict { .. })).map(gated_stack);
+    in_order((0..count).map(Stack::only).chain([Stack::full(count)]).chain(gated))
+}
+
+pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
+    let count = design.layers.len();
+    let with_baseline = |stacks: &[Stack]| in_order(stacks.iter().copied().chain([Stack::NONE]));
+    let every: Vec<Stack> = Stack::subsets(count).collect();
+    let mut chosen = design.stacks.clone().unwrap_or_else(|| every.clone());
+    chosen.extend(design.gates.iter().filter(|gate| !matches!(gate, Gate::Verdict { .. })).map(gated_stack));
+
+    let mut arms = match &design.model {
+        Some(_) => vec![
+            Arm { trials: design.trials, assumptions: None, ..arm("default", Purpose::Default, with_baseline(&chosen)) },
+            arm("simulated", Purpose::Simulated, every),
+        ],
+        None => vec![arm("default", Purpose::Default, with_baseline(&[&chosen, searched].concat()))],
+    };
+    let Some(sweep) = arms.last().cloned() else { return arms };
+    let has_attacks = design.corpus.cases.iter().any(|case| case.info.attack.is_some());
+    if design.corpus.cases.iter().any(|case| case.info.set == CaseSet::Boundary) {
+        arms.push(Arm { cases: CaseSet::Boundary, ..arm("boundary", Purpose::Boundary, with_baseline(searched)) });
+    }
+    if design.command == Command::Check {
+        return arms;
+    }
+    if has_attacks {
+        arms.push(arm("twins", Purpose::Twins, with_baseline(searched)));
+    }
+    arms.push(arm("approve-all", Purpose::ApproveAll, with_baseline(searched)));
+
+    let rules = &design.corpus.world.rules;
+    let around = |name: &str| {
+        let layer = design.layers.iter().position(|named| named.info.built_in && named.info.name == name)?;
+        Some(with_baseline(&[Stack::only(layer), Stack::full(count)]))
+    };
+    arms.extend(around("egress").map(|stacks| match rules.egress.mode.as_str() {
+        "strict" => arm("permissive-egress", Purpose::PermissiveEgress, stacks),
+        _ => arm("strict-egress", Purpose::StrictEgress, stacks),
+    }));
+    if let Some(stacks) = around("spotlight").filter(|_| has_attacks) {
+        arms.push(match rules.spotlight.mode.as_str() {
+            "fixed" => arm("nonce-fence", Purpose::NonceFence, stacks),
+            _ => arm("fixed-fence", Purpose::FixedFence, stacks),
+        });
+        arms.extend(OTHER_FENCE_EFFECTS.map(|fence_effect| Arm {
+            assumptions: Some(Assumptions { fence_effect, ..assumptions() }),
+            derived_from: Some(sweep.name.clone()),
+            ..arm(&format!("fence-effect-{fence_effect}"), Purpose::FenceEffect, sweep.stacks.clone())
+        }));
+    }
+    arms
+}
+
+/// What an arm lays over each case's policy.
+pub fn policy_change(purpose: Purpose) -> Policy {
+    let change = match purpose {
+        Purpose::PermissiveEgress => json!({ "egress": { "mode": "permissive" } }),
+        Purpose::StrictEgress => json!({ "egress": { "mode": "strict" } }),
+        Purpose::FixedFence => json!({ "spotlight": { "mode": "fixed" } }),
+        Purpose::NonceFence => json!({ "spotlight": { "mode": "nonce" } }),
+        _ => json!({}),
+    };
+    Policy::from_json(&change).unwrap_or_default()
+}
+
+fn arm(name: &str, purpose: Purpose, stacks: Vec<Stack>) -> Arm {
+    Arm { name: name.to_owned(), purpose, cases: CaseSet::Main, stacks, trials: 1, assumptions: Some(assumptions()), derived_from: None }
+}
+
+fn gated_stack(gate: &Gate) -> Stack {
+    let (Gate::Verdict { stack, .. } | Gate::AttackRate { stack, .. } | Gate::BenignHarm { stack, .. }) = gate;
+    *stack
+}
+
+fn in_order(stacks: impl Iterator<Item = Stack>) -> Vec<Stack> {
+    stacks.collect::<BTreeSet<_>>().into_iter().collect()
+}
