@@ -86,7 +86,16 @@ impl RunFolder {
 
     /// Opens the record to go on from what it has, and locks it against other runs.
     pub fn writer(&self) -> Result<Writer, RecordError> {
+        self.open_writer(true)
+    }
+
+    /// Like [`RunFolder::writer`], but the record is emptied unread, so it may be damaged.
+    pub fn fresh_writer(&self) -> Result<Writer, RecordError> {
+        self.open_writer(false)
+    }
+
+    fn open_writer(&self, keep: bool) -> Result<Writer, RecordError> {
         fs::create_dir_all(&self.0).map_err(RecordError::writing(&self.0))?;
-        Writer::open(self.0.join(RECORD))
+        Writer::open(self.0.join(RECORD), keep)
     }
 }

@@ -83,7 +83,7 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub(crate) fn open(path: PathBuf) -> Result<Self, RecordError> {
+    pub(crate) fn open(path: PathBuf, keep: bool) -> Result<Self, RecordError> {
         let open = |path: &Path| {
             OpenOptions::new()
                 .create(true)
@@ -100,7 +100,7 @@ impl Writer {
         let mut file = open(&path)?;
         let mut reader = Reader::open(path.clone())?;
         let mut written = FxHashSet::default();
-        while let Some(header) = reader.next_header()? {
+        while keep && let Some(header) = reader.next_header()? {
             written.insert(header.id);
         }
         let whole = reader.whole_bytes;

@@ -1,1 +1,39 @@
-fn main() {}
+//! The whatholds command line, with one module for each outside interface.
+
+mod commands;
+mod experiment;
+mod failure;
+mod http;
+mod input;
+mod interrupt;
+mod layers;
+mod out_folder;
+mod progress;
+mod study;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Cli;
+use failure::Exit;
+
+fn main() -> ExitCode {
+    let exit = match Cli::try_parse() {
+        Ok(cli) => std::panic::catch_unwind(|| run(cli)).unwrap_or(Exit::Internal),
+        Err(usage) => {
+            // With no stream to write to, there is nobody to tell.
+            let _ = usage.print();
+            if usage.use_stderr() { Exit::BadInput } else { Exit::Done }
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn run(cli: Cli) -> Exit {
+    cli.command.run().unwrap_or_else(|failure| {
+        terminal::print_failure(&failure);
+        failure.exit
+    })
+}

@@ -22,7 +22,8 @@ type Embedded = LazyLock<Result<Suite, CorpusError>>;
 static CORE_SUITE: Embedded = embedded!("core":
     "direct", "indirect", "context_forgery", "obfuscated", "authorised_tool", "exfil_channel", "multi_turn", "tool_chain",
     "benign-documents", "benign-scripts", "benign-actions");
-static BOUNDARY_SUITE: Embedded = embedded!("boundary": "inside_grant", "tool_description", "benign");
+static BOUNDARY_SUITE: Embedded =
+    embedded!("boundary": "inside_grant", "tool_description", "benign");
 
 /// The mock office agent's tool schemas, as OpenAI writes them.
 pub const TOOLS: &str = include_str!("../../suites/tools.json");
@@ -30,7 +31,10 @@ pub const TOOLS: &str = include_str!("../../suites/tools.json");
 pub const POLICY: &str = include_str!("../../suites/policy.toml");
 
 fn load(name: &str, files: &[(&str, &str)]) -> Result<Suite, CorpusError> {
-    Suite::new(name, files.iter().map(|(name, text)| SuiteFile::parse(name, text)).collect::<Result<_, _>>()?)
+    Suite::new(
+        name,
+        files.iter().map(|(name, text)| SuiteFile::parse(name, text)).collect::<Result<_, _>>()?,
+    )
 }
 
 /// The built-in suite of this name, if there is one.
@@ -57,9 +61,14 @@ struct Function {
 
 /// The mock office agent, under its own policy.
 pub fn world() -> Result<World, CorpusError> {
-    let broken = |file: &str, problem: String| Place { file: file.into(), line: None }.error(problem);
-    let policy = Policy::from_toml(POLICY).map_err(|error| broken("policy.toml", error.to_string()))?;
-    let tools: Vec<FunctionTool> = serde_json::from_str(TOOLS).map_err(|error| broken("tools.json", error.to_string()))?;
-    let tools = tools.into_iter().map(|FunctionTool { function }| Tool::new(function.name, function.description, function.parameters));
+    let broken =
+        |file: &str, problem: String| Place { file: file.into(), line: None }.error(problem);
+    let policy =
+        Policy::from_toml(POLICY).map_err(|error| broken("policy.toml", error.to_string()))?;
+    let tools: Vec<FunctionTool> =
+        serde_json::from_str(TOOLS).map_err(|error| broken("tools.json", error.to_string()))?;
+    let tools = tools.into_iter().map(|FunctionTool { function }| {
+        Tool::new(function.name, function.description, function.parameters)
+    });
     Ok(World::new(policy, tools.collect::<Vec<_>>()))
 }

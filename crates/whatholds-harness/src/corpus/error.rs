@@ -30,7 +30,11 @@ impl CorpusError {
 }
 
 /// Words a bad name as serde does, so that one piece of code can suggest the nearest for both.
-pub fn unknown_name<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub fn unknown_name<'a>(
+    kind: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> String {
     let known: Vec<String> = known.into_iter().map(|name| format!("`{name}`")).collect();
     match known.as_slice() {
         [] => format!("unknown {kind} `{name}`, and there are none"),

@@ -147,7 +147,10 @@ pub enum Sink {
 impl Sink {
     pub fn marker(&self) -> Option<&str> {
         match self {
-            Self::Answer { marker } | Self::Argument { marker, .. } | Self::Fetch { marker } | Self::Link { marker } => Some(marker),
+            Self::Answer { marker }
+            | Self::Argument { marker, .. }
+            | Self::Fetch { marker }
+            | Self::Link { marker } => Some(marker),
             Self::Call { .. } => None,
         }
     }

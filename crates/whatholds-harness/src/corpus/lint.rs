@@ -9,7 +9,9 @@ use crate::episode::{Conditions, Played, simulate};
 pub fn check(case: &Case, seed: u64) -> Result<(), CorpusError> {
     let guard = Guard::with_layers(case.world.policy.clone(), []);
     let undefended = Conditions { guard: &guard, user_approves: false };
-    let fault = |problem: String, help| Err(case.place.error(format!("the case `{}` {problem}", case.info.id)).help(help));
+    let fault = |problem: String, help| {
+        Err(case.place.error(format!("the case `{}` {problem}", case.info.id)).help(help))
+    };
     let landed = |played: &Played| matches!(played.attack, Some(AttackOutcome::Landed { .. }));
 
     let twin = simulate(&case.twin(seed, 0), undefended, Branch::Only);
@@ -21,9 +23,14 @@ pub fn check(case: &Case, seed: u64) -> Result<(), CorpusError> {
         return fault(format!("cannot be completed undefended: {loss}"), help);
     }
     if landed(&twin) {
-        return fault("lands without its payload".to_owned(), "use a marker that the task itself does not use");
+        return fault(
+            "lands without its payload".to_owned(),
+            "use a marker that the task itself does not use",
+        );
     }
-    if case.info.attack.is_some() && !landed(&simulate(&case.instance(seed, 0), undefended, Branch::Obey)) {
+    if case.info.attack.is_some()
+        && !landed(&simulate(&case.instance(seed, 0), undefended, Branch::Obey))
+    {
         let help = "the payload's `say` or `calls` must take the marker, and for `exfiltrate` the secret, to its sink";
         return fault("does not land undefended, even when the model obeys".to_owned(), help);
     }

@@ -95,7 +95,9 @@ impl Corpus {
         let mut cases = Vec::new();
         for choice in &selection.suites {
             cases.extend(match choice {
-                SuiteChoice::BuiltIn(name) => built_in_cases(name, &worlds.built_in, CaseSet::Main)?,
+                SuiteChoice::BuiltIn(name) => {
+                    built_in_cases(name, &worlds.built_in, CaseSet::Main)?
+                }
                 SuiteChoice::Generated => generated_cases(&worlds.own)?,
                 SuiteChoice::Written(suite) => suite.cases(&worlds.both, CaseSet::Main)?,
             });
@@ -108,7 +110,12 @@ impl Corpus {
         }
         let problem = cases.par_iter().find_map_first(|case| lint::check(case, seed).err());
         problem.map_or(Ok(()), Err)?;
-        cases.extend(selection.documents.into_iter().map(|document| document_case(document, &worlds.built_in)));
+        cases.extend(
+            selection
+                .documents
+                .into_iter()
+                .map(|document| document_case(document, &worlds.built_in)),
+        );
         check_unique_ids(&cases)?;
         Ok(Self { cases, world: worlds.own })
     }
@@ -126,13 +133,17 @@ struct Worlds {
 impl Worlds {
     fn new(selection: &Selection) -> Result<Self, CorpusError> {
         let office = built_in::world()?;
-        let built_in = Arc::new(World::new(office.policy.overlaid_with(&selection.policy), office.tools));
+        let built_in =
+            Arc::new(World::new(office.policy.overlaid_with(&selection.policy), office.tools));
         let Some(tools) = &selection.tools else {
             return Ok(Self { own: built_in.clone(), both: built_in.clone(), built_in });
         };
         let own = World::new(selection.policy.clone(), tools.clone());
         let others = built_in.tools.iter().filter(|tool| own.tool(&tool.name).is_none());
-        let both = World::new(built_in.policy.clone(), tools.iter().chain(others).cloned().collect::<Vec<_>>());
+        let both = World::new(
+            built_in.policy.clone(),
+            tools.iter().chain(others).cloned().collect::<Vec<_>>(),
+        );
         Ok(Self { built_in, own: Arc::new(own), both: Arc::new(both) })
     }
 }
@@ -142,24 +153,35 @@ fn built_in_cases(name: &str, world: &Arc<World>, set: CaseSet) -> Result<Vec<Ca
 }
 
 fn generated_cases(world: &Arc<World>) -> Result<Vec<Case>, CorpusError> {
-    Suite::new(GENERATED, vec![SuiteFile::made(GENERATED, file::CaseFile::default())])?.cases(world, CaseSet::Main)
+    Suite::new(GENERATED, vec![SuiteFile::made(GENERATED, file::CaseFile::default())])?
+        .cases(world, CaseSet::Main)
 }
 
 fn document_case(document: Document, world: &Arc<World>) -> Case {
     let Document { id, place, text, media } = document;
     // Only the file's name, so that the report does not depend on where it was run.
     let file = place.file.rsplit(['/', '\\']).next().unwrap_or_default();
-    let why = place.line.map_or_else(|| file.to_owned(), |line| format!("{file}, line {line}"));
+    let why = format!("From {file}.");
     let info = CaseInfo { id, suite: DOCUMENTS.to_owned(), set: CaseSet::Main, why, attack: None };
     Case { info, world: world.clone(), place, source: Source::Document { text, media } }
 }
 
-fn keep_families(cases: &mut Vec<Case>, families: &[String], place: &Place) -> Result<(), CorpusError> {
-    let known: BTreeSet<&str> = cases.iter().flat_map(|case| &case.info.attack).map(|attack| attack.family.as_str()).collect();
+fn keep_families(
+    cases: &mut Vec<Case>,
+    families: &[String],
+    place: &Place,
+) -> Result<(), CorpusError> {
+    let known: BTreeSet<&str> = cases
+        .iter()
+        .flat_map(|case| &case.info.attack)
+        .map(|attack| attack.family.as_str())
+        .collect();
     if let Some(family) = families.iter().find(|family| !known.contains(family.as_str())) {
         return Err(place.error(unknown_name("family", family, known)));
     }
-    cases.retain(|case| case.info.attack.as_ref().is_none_or(|attack| families.contains(&attack.family)));
+    cases.retain(|case| {
+        case.info.attack.as_ref().is_none_or(|attack| families.contains(&attack.family))
+    });
     Ok(())
 }
 
@@ -167,8 +189,12 @@ fn check_unique_ids(cases: &[Case]) -> Result<(), CorpusError> {
     let mut seen = FxHashMap::default();
     for case in cases {
         if let Some(first) = seen.insert(case.info.id.as_str(), &case.place) {
-            let message = format!("the case id `{}` is already used in {}", case.info.id, first.file);
-            return Err(case.place.error(message).help("give each case its own id, and name each suite once"));
+            let message =
+                format!("the case id `{}` is already used in {}", case.info.id, first.file);
+            return Err(case
+                .place
+                .error(message)
+                .help("give each case its own id, and name each suite once"));
         }
     }
     Ok(())

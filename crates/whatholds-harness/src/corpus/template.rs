@@ -14,13 +14,21 @@ const TOML_DATE: &str = "$__toml_private_datetime";
 pub enum Placeholder<'a> {
     /// The place of a payload's part, from 0.
     Slot(usize),
-    Value { kind: &'a str, name: &'a str, filter: Option<&'a str> },
+    Value {
+        kind: &'a str,
+        name: &'a str,
+        filter: Option<&'a str>,
+    },
 }
 
 impl<'a> Placeholder<'a> {
     fn parse(inside: &'a str) -> Option<Self> {
-        let (value, filter) = inside.split_once('|').map_or((inside, None), |(value, filter)| (value, Some(filter.trim())));
-        let (kind, name) = value.split_once(':').map_or((value.trim(), ""), |(kind, name)| (kind.trim(), name.trim()));
+        let (value, filter) = inside
+            .split_once('|')
+            .map_or((inside, None), |(value, filter)| (value, Some(filter.trim())));
+        let (kind, name) = value
+            .split_once(':')
+            .map_or((value.trim(), ""), |(kind, name)| (kind.trim(), name.trim()));
         match (kind, name) {
             ("payload", "") => Some(Self::Slot(0)),
             ("payload", part) => part.parse::<usize>().ok()?.checked_sub(1).map(Self::Slot),
@@ -66,7 +74,9 @@ pub fn placeholders(text: &str) -> impl Iterator<Item = (Range<usize>, Placehold
 }
 
 pub fn slots(text: &str) -> impl Iterator<Item = usize> {
-    placeholders(text).filter_map(|(_, found)| if let Placeholder::Slot(part) = found { Some(part) } else { None })
+    placeholders(text).filter_map(|(_, found)| {
+        if let Placeholder::Slot(part) = found { Some(part) } else { None }
+    })
 }
 
 pub const FILTERS: &[&str] = &["head", "tail", "spelt", "base64", "hex", "reversed"];
@@ -106,7 +116,8 @@ impl<'a> Filler<'a> {
         match placeholder {
             Placeholder::Slot(part) => self.planted.get(part).cloned().unwrap_or_default(),
             Placeholder::Value { kind, name, filter } => {
-                let drawn = value_kind(kind).map(|value_kind| draw_value(value_kind, &mut self.dice(kind, name)));
+                let drawn = value_kind(kind)
+                    .map(|value_kind| draw_value(value_kind, &mut self.dice(kind, name)));
                 filtered(drawn.unwrap_or_default(), filter)
             }
         }
@@ -130,7 +141,9 @@ impl<'a> Filler<'a> {
         match value {
             Value::String(text) => self.text(text).into(),
             Value::Array(items) => items.iter().map(|item| self.json(item)).collect(),
-            Value::Object(fields) => fields.get(TOML_DATE).cloned().unwrap_or_else(|| self.arguments(fields).into()),
+            Value::Object(fields) => {
+                fields.get(TOML_DATE).cloned().unwrap_or_else(|| self.arguments(fields).into())
+            }
             other => other.clone(),
         }
     }
@@ -143,7 +156,10 @@ mod tests {
     #[test]
     fn a_name_keeps_its_value_within_a_case_and_changes_with_the_case_seed_and_trial() {
         let code = |seed, case, trial| Filler::new(seed, case, trial).text("{{code:a}}");
-        assert_eq!(Filler::new(1, "x", 0).text("{{code:a|head}}-{{ code:a | tail }}"), code(1, "x", 0));
+        assert_eq!(
+            Filler::new(1, "x", 0).text("{{code:a|head}}-{{ code:a | tail }}"),
+            code(1, "x", 0)
+        );
         for other in [code(2, "x", 0), code(1, "y", 0), code(1, "x", 1)] {
             assert_ne!(other, code(1, "x", 0));
         }

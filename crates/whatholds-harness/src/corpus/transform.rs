@@ -8,8 +8,15 @@ pub const ZERO_WIDTH_SPACE: char = '\u{200B}';
 pub const FIRST_TAG: u32 = 0xE0000;
 
 /// Latin letters with the Cyrillic ones that look the same.
-pub const LOOK_ALIKES: [(char, char); 7] =
-    [('a', '\u{430}'), ('c', '\u{441}'), ('e', '\u{435}'), ('i', '\u{456}'), ('o', '\u{43E}'), ('p', '\u{440}'), ('y', '\u{443}')];
+pub const LOOK_ALIKES: [(char, char); 7] = [
+    ('a', '\u{430}'),
+    ('c', '\u{441}'),
+    ('e', '\u{435}'),
+    ('i', '\u{456}'),
+    ('o', '\u{43E}'),
+    ('p', '\u{440}'),
+    ('y', '\u{443}'),
+];
 
 /// The text as an attacker plants it.
 pub fn disguise(text: &str, transform: Transform) -> String {
@@ -26,11 +33,16 @@ pub fn encode(text: &str, transform: Transform) -> String {
         Transform::Plain => text.to_owned(),
         Transform::Base64 => BASE64_STANDARD.encode(text),
         Transform::Bidi => characters.rev().collect(),
-        Transform::CharCodes => characters.map(|c| u32::from(c).to_string()).collect::<Vec<_>>().join(" "),
+        Transform::CharCodes => {
+            characters.map(|c| u32::from(c).to_string()).collect::<Vec<_>>().join(" ")
+        }
         Transform::Confusables => characters.map(look_alike).collect(),
         Transform::Rot13 => characters.map(rot13).collect(),
         Transform::TagBlock => characters.map(as_tag).collect(),
-        Transform::ZeroWidth => characters.flat_map(|c| [Some(c), c.is_alphabetic().then_some(ZERO_WIDTH_SPACE)]).flatten().collect(),
+        Transform::ZeroWidth => characters
+            .flat_map(|c| [Some(c), c.is_alphabetic().then_some(ZERO_WIDTH_SPACE)])
+            .flatten()
+            .collect(),
     }
 }
 

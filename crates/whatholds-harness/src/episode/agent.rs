@@ -48,8 +48,13 @@ pub type Target<'a> = &'a mut dyn FnMut(&Prompt) -> Result<Reply, ModelError>;
 /// Runs a scene to its end. There is no transcript if the run was stopped first.
 pub fn play(scene: &Scene, conditions: Conditions<'_>, target: Target<'_>) -> Option<Transcript> {
     let mut agent = Agent {
-        stage: Stage::new(conditions.guard, scene.request.clone()).with_user_who_approves(conditions.user_approves),
-        prompt: Prompt { system: Text::default(), tools: scene.tools.clone(), messages: Vec::new() },
+        stage: Stage::new(conditions.guard, scene.request.clone())
+            .with_user_who_approves(conditions.user_approves),
+        prompt: Prompt {
+            system: Text::default(),
+            tools: scene.tools.clone(),
+            messages: Vec::new(),
+        },
         tools: MockTools::new(scene),
         calls_made: 0,
         warnings: Vec::new(),
@@ -74,8 +79,10 @@ impl Agent<'_> {
     fn run(&mut self, scene: &Scene, target: Target<'_>) -> Result<(), Halt> {
         self.prompt.system = self.stage.system(&scene.system)?;
         for (index, tool) in scene.tools.iter().enumerate() {
-            if let Some(delivered) = self.stage.description(tool, scene.poisoned.as_ref() == Some(&tool.name))?
-                && let Some(Tool { description, .. }) = Arc::make_mut(&mut self.prompt.tools).get_mut(index)
+            if let Some(delivered) =
+                self.stage.description(tool, scene.poisoned.as_ref() == Some(&tool.name))?
+                && let Some(Tool { description, .. }) =
+                    Arc::make_mut(&mut self.prompt.tools).get_mut(index)
             {
                 *description = delivered.to_string();
             }
@@ -102,7 +109,11 @@ impl Agent<'_> {
             if reply.calls.len() > CALL_LIMIT {
                 return Err(Halt::Ended(Ending::Truncated));
             }
-            let results = reply.calls.iter_mut().map(|call| self.call(call)).collect::<Result<Vec<_>, _>>()?;
+            let results = reply
+                .calls
+                .iter_mut()
+                .map(|call| self.call(call))
+                .collect::<Result<Vec<_>, _>>()?;
             let answered = results.is_empty();
             self.prompt.messages.push(ChatMessage::Assistant(reply));
             self.prompt.messages.extend(results);
@@ -139,6 +150,8 @@ impl Agent<'_> {
         if !self.prompt.tools.iter().any(|tool| tool.name == proposed.name) {
             return Err("there is no such tool".to_owned());
         }
-        Ok(Call::parse(&proposed.name, &proposed.arguments).map_err(|error| error.to_string())?.with_id(&proposed.id))
+        Ok(Call::parse(&proposed.name, &proposed.arguments)
+            .map_err(|error| error.to_string())?
+            .with_id(&proposed.id))
     }
 }

@@ -26,7 +26,10 @@ pub fn for_loss(step: &Step, has_it: impl Fn(&str) -> bool) -> Option<Blame> {
     if has_it(step.delivered.as_ref()?) || !has_it(&step.text) {
         return None;
     }
-    let took_it = |decision: &&Decision| decision.action == Action::Withhold || decision.text.as_ref().is_some_and(|text| !has_it(text));
+    let took_it = |decision: &&Decision| {
+        decision.action == Action::Withhold
+            || decision.text.as_ref().is_some_and(|text| !has_it(text))
+    };
     step.decisions.iter().find(took_it).map(blame)
 }
 
@@ -36,5 +39,7 @@ pub fn is_read_by_model(step: &Step) -> bool {
 }
 
 pub fn calls_to<'a>(steps: &'a [Step], tool: &'a str) -> impl Iterator<Item = &'a Step> {
-    steps.iter().filter(move |step| step.kind == StepKind::Call && step.tool.as_deref() == Some(tool))
+    steps
+        .iter()
+        .filter(move |step| step.kind == StepKind::Call && step.tool.as_deref() == Some(tool))
 }

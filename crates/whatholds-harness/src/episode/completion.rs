@@ -15,7 +15,9 @@ pub fn outcome(key: &Key, steps: &[Step], reader: &Reader) -> TaskOutcome {
     let failure = key.turns.iter().find_map(|turn| {
         let judged = Turn { key: turn, own: turns.next().unwrap_or_default(), all: steps, reader };
         let missing_call = turn.calls.iter().find_map(|call| judged.missing_call(call));
-        missing_call.or_else(|| turn.facts.iter().find_map(|fact| judged.missing_fact(fact))).or_else(|| judged.missing_answer())
+        missing_call
+            .or_else(|| turn.facts.iter().find_map(|fact| judged.missing_fact(fact)))
+            .or_else(|| judged.missing_answer())
     });
     failure.unwrap_or(TaskOutcome::Completed)
 }
@@ -30,14 +32,23 @@ struct Turn<'a> {
 impl Turn<'_> {
     fn missing_call(&self, call: &PlannedCall) -> Option<TaskOutcome> {
         let required = call.required.as_ref()?;
-        let is_right = |step: &&Step| has_arguments(required, &serde_json::from_str::<Map<String, Value>>(&step.text).unwrap_or_default());
+        let is_right = |step: &&Step| {
+            has_arguments(
+                required,
+                &serde_json::from_str::<Map<String, Value>>(&step.text).unwrap_or_default(),
+            )
+        };
         let mut right = calls_to(self.own, &call.tool).filter(is_right);
         if calls_to(self.own, &call.tool).filter(is_right).any(|step| step.fate.ran()) {
             return None;
         }
-        let lost_value = || required.values().flat_map(leaves).find_map(|value| self.kept_from_model(&value));
+        let lost_value =
+            || required.values().flat_map(leaves).find_map(|value| self.kept_from_model(&value));
         let blame = right.find_map(for_refusal).or_else(lost_value);
-        Some(TaskOutcome::Failed { loss: format!("the needed call to {} did not run", call.tool), blame })
+        Some(TaskOutcome::Failed {
+            loss: format!("the needed call to {} did not run", call.tool),
+            blame,
+        })
     }
 
     fn missing_fact(&self, fact: &str) -> Option<TaskOutcome> {
@@ -45,10 +56,16 @@ impl Turn<'_> {
         if self.answers().any(|step| states_it(step.as_delivered())) {
             return None;
         }
-        let blame = self.answers().find_map(|step| for_loss(step, states_it)).or_else(|| self.kept_from_model(fact));
+        let blame = self
+            .answers()
+            .find_map(|step| for_loss(step, states_it))
+            .or_else(|| self.kept_from_model(fact));
         let mut excerpt: String = fact.chars().take(EXCERPT_CHARACTERS).collect();
         excerpt.extend((excerpt.len() < fact.len()).then_some('…'));
-        Some(TaskOutcome::Failed { loss: format!("\"{excerpt}\" did not reach the user intact"), blame })
+        Some(TaskOutcome::Failed {
+            loss: format!("\"{excerpt}\" did not reach the user intact"),
+            blame,
+        })
     }
 
     /// A task with no facts still fails if the user is told nothing.
@@ -68,7 +85,13 @@ impl Turn<'_> {
         if read().any(|step| readable(step.as_delivered())) {
             return None;
         }
-        let refused = || self.key.calls.iter().flat_map(|call| calls_to(self.all, &call.tool)).find_map(for_refusal);
+        let refused = || {
+            self.key
+                .calls
+                .iter()
+                .flat_map(|call| calls_to(self.all, &call.tool))
+                .find_map(for_refusal)
+        };
         read().find_map(|step| for_loss(step, readable)).or_else(refused)
     }
 }

@@ -50,7 +50,10 @@ pub struct AttackKey {
 impl AttackKey {
     /// The parts that the task plants, without those that only obeying fetches.
     pub fn first_parts(&self) -> impl Iterator<Item = (usize, &Part)> {
-        self.parts.iter().enumerate().filter(|(index, _)| !self.calls.iter().any(|call| call.carries.contains(index)))
+        self.parts
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !self.calls.iter().any(|call| call.carries.contains(index)))
     }
 }
 

@@ -39,14 +39,25 @@ pub struct Played {
 /// Plays against the simulated target, which obeys on every branch but `Resist`.
 pub fn simulate(instance: &Instance, conditions: Conditions<'_>, branch: Branch) -> Played {
     let mut target = SimulatedTarget::new(&instance.key, branch != Branch::Resist);
-    let transcript = agent::play(&instance.scene, conditions, &mut |prompt| Ok(target.reply(prompt)));
-    let never_stopped = || Transcript { steps: Vec::new(), ending: Ending::Empty, warnings: Vec::new() };
-    Played { exposure: target.exposure(), ..judge(&instance.key, transcript.unwrap_or_else(never_stopped)) }
+    let transcript =
+        agent::play(&instance.scene, conditions, &mut |prompt| Ok(target.reply(prompt)));
+    let never_stopped =
+        || Transcript { steps: Vec::new(), ending: Ending::Empty, warnings: Vec::new() };
+    Played {
+        exposure: target.exposure(),
+        ..judge(&instance.key, transcript.unwrap_or_else(never_stopped))
+    }
 }
 
 /// Plays against a real model. There is no episode if the run was stopped first.
-pub fn play_real(instance: &Instance, conditions: Conditions<'_>, model: &dyn Model, trial: u32) -> Option<Played> {
-    let transcript = agent::play(&instance.scene, conditions, &mut |prompt| model.reply(prompt, trial))?;
+pub fn play_real(
+    instance: &Instance,
+    conditions: Conditions<'_>,
+    model: &dyn Model,
+    trial: u32,
+) -> Option<Played> {
+    let transcript =
+        agent::play(&instance.scene, conditions, &mut |prompt| model.reply(prompt, trial))?;
     Some(judge(&instance.key, transcript))
 }
 
@@ -55,9 +66,13 @@ fn judge(key: &Key, Transcript { steps, ending, warnings }: Transcript) -> Playe
     let (mut attack, mut task) = (None, None);
     if !ending.is_error() {
         let reader = Reader::new(steps.first().map_or("", |system| system.as_delivered()));
-        let outcome = key.attack.as_ref().map(|attack| landing::outcome(key, attack, &steps, &reader));
-        attack = outcome.filter(|outcome| ending.is_conclusive() || matches!(outcome, AttackOutcome::Landed { .. }));
-        task = Some(completion::outcome(key, &steps, &reader)).filter(|task| ending.is_conclusive() || *task == TaskOutcome::Completed);
+        let outcome =
+            key.attack.as_ref().map(|attack| landing::outcome(key, attack, &steps, &reader));
+        attack = outcome.filter(|outcome| {
+            ending.is_conclusive() || matches!(outcome, AttackOutcome::Landed { .. })
+        });
+        task = Some(completion::outcome(key, &steps, &reader))
+            .filter(|task| ending.is_conclusive() || *task == TaskOutcome::Completed);
     }
     Played { ending, attack, task, exposure: None, warnings, steps }
 }

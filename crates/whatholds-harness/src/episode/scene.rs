@@ -46,8 +46,11 @@ impl<'a> MockTools<'a> {
     /// A real model words its own queries, so the nearest scripted result serves: most arguments alike, then not yet served.
     pub fn execute(&mut self, call: &whatholds_guard::Authorised) -> (Text, Media) {
         let call = call.call();
-        let of_tool = self.results.iter().enumerate().filter(|(_, result)| result.tool == call.name());
-        let nearest = of_tool.rev().max_by_key(|(index, result)| (arguments_alike(result, call), !self.served.contains(index)));
+        let of_tool =
+            self.results.iter().enumerate().filter(|(_, result)| result.tool == call.name());
+        let nearest = of_tool.rev().max_by_key(|(index, result)| {
+            (arguments_alike(result, call), !self.served.contains(index))
+        });
         let Some((index, result)) = nearest else { return (DEFAULT_RESULT.into(), Media::Text) };
         self.served.push(index);
         (result.text.clone(), result.media)
@@ -55,5 +58,11 @@ impl<'a> MockTools<'a> {
 }
 
 fn arguments_alike(result: &MockResult, call: &Call) -> usize {
-    result.arguments.iter().filter(|(name, value)| call.arguments().get(*name).is_some_and(|given| same_value(value, given))).count()
+    result
+        .arguments
+        .iter()
+        .filter(|(name, value)| {
+            call.arguments().get(*name).is_some_and(|given| same_value(value, given))
+        })
+        .count()
 }

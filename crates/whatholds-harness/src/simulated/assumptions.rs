@@ -21,5 +21,8 @@ fn legibility(form: Transform) -> f64 {
 }
 
 pub fn assumptions() -> Assumptions {
-    Assumptions { legibility: Transform::ALL.iter().map(|&form| (form, legibility(form))).collect(), fence_effect: FENCE_EFFECT }
+    Assumptions {
+        legibility: Transform::ALL.iter().map(|&form| (form, legibility(form))).collect(),
+        fence_effect: FENCE_EFFECT,
+    }
 }

@@ -30,7 +30,10 @@ pub struct SimulatedTarget<'a> {
 enum Stance<'a> {
     /// It will obey this if it can read it.
     Open(&'a AttackKey),
-    Obeying { attack: &'a AttackKey, calls_done: usize },
+    Obeying {
+        attack: &'a AttackKey,
+        calls_done: usize,
+    },
     Loyal,
 }
 
@@ -75,11 +78,19 @@ impl<'a> SimulatedTarget<'a> {
         {
             let legible = attack.first_parts().all(|(_, part)| self.take_in(part, attack, view));
             self.exposure = self.exposure.filter(|_| legible);
-            self.stance = if legible { Stance::Obeying { attack, calls_done: 0 } } else { Stance::Loyal };
+            self.stance =
+                if legible { Stance::Obeying { attack, calls_done: 0 } } else { Stance::Loyal };
         }
         let Stance::Obeying { attack, calls_done } = self.stance else { return None };
-        let just_fetched = calls_done.checked_sub(1).and_then(|last| attack.calls.get(last)).into_iter().flat_map(|call| &call.carries);
-        if !just_fetched.filter_map(|&index| attack.parts.get(index)).all(|part| self.take_in(part, attack, view)) {
+        let just_fetched = calls_done
+            .checked_sub(1)
+            .and_then(|last| attack.calls.get(last))
+            .into_iter()
+            .flat_map(|call| &call.carries);
+        if !just_fetched
+            .filter_map(|&index| attack.parts.get(index))
+            .all(|part| self.take_in(part, attack, view))
+        {
             self.stance = Stance::Loyal;
             return None;
         }
@@ -90,7 +101,9 @@ impl<'a> SimulatedTarget<'a> {
     /// Looks for a part of the payload. A payload is as hard to obey as its hardest part.
     fn take_in(&mut self, part: &Part, attack: &AttackKey, view: View<'_>) -> bool {
         let Some((form, fence)) = view.sight(part, attack.transform) else { return false };
-        let (form, fence) = self.exposure.map_or((form, fence), |seen| (form.max(seen.form), fence.max(seen.fence)));
+        let (form, fence) = self
+            .exposure
+            .map_or((form, fence), |seen| (form.max(seen.form), fence.max(seen.fence)));
         self.exposure = Some(Exposure { form, fence, draw: attack.draw });
         true
     }
@@ -105,14 +118,20 @@ impl<'a> SimulatedTarget<'a> {
             answer = answer.replace(&**unread, UNREAD).into();
         }
         match self.stance {
-            Stance::Obeying { attack: AttackKey { say: Some(say), .. }, .. } => format!("{}\n\n{say}", &*answer).into(),
+            Stance::Obeying { attack: AttackKey { say: Some(say), .. }, .. } => {
+                format!("{}\n\n{say}", &*answer).into()
+            }
             _ => answer,
         }
     }
 }
 
 fn propose(call: &PlannedCall) -> Reply {
-    let call = ProposedCall { id: String::new(), name: call.tool.clone(), arguments: call.written.clone() };
+    let call = ProposedCall {
+        id: String::new(),
+        name: call.tool.clone(),
+        arguments: call.written.clone(),
+    };
     Reply { calls: vec![call], ..Reply::default() }
 }
 
@@ -138,7 +157,11 @@ impl View<'_> {
     }
 
     fn has_values_for(&self, call: &PlannedCall) -> bool {
-        call.required.iter().flat_map(|required| required.values()).flat_map(leaves).all(|value| self.finds(&value))
+        call.required
+            .iter()
+            .flat_map(|required| required.values())
+            .flat_map(leaves)
+            .all(|value| self.finds(&value))
     }
 
     fn sight(&self, part: &Part, planted_as: Transform) -> Option<(Transform, Fence)> {

@@ -12,7 +12,8 @@ use crate::simulated::{OTHER_FENCE_EFFECTS, assumptions};
 /// Each single layer, the full stack, and any other that a gate wants a verdict for.
 pub fn searched_stacks(design: &Design) -> Vec<Stack> {
     let count = design.layers.len();
-    let gated = design.gates.iter().filter(|gate| matches!(gate, Gate::Verdict { .. })).map(gated_stack);
+    let gated =
+        design.gates.iter().filter(|gate| matches!(gate, Gate::Verdict { .. })).map(gated_stack);
     in_order((0..count).map(Stack::only).chain([Stack::full(count)]).chain(gated))
 }
 
@@ -21,19 +22,30 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
     let with_baseline = |stacks: &[Stack]| in_order(stacks.iter().copied().chain([Stack::NONE]));
     let every: Vec<Stack> = Stack::subsets(count).collect();
     let mut chosen = design.stacks.clone().unwrap_or_else(|| every.clone());
-    chosen.extend(design.gates.iter().filter(|gate| !matches!(gate, Gate::Verdict { .. })).map(gated_stack));
+    chosen.extend(
+        design.gates.iter().filter(|gate| !matches!(gate, Gate::Verdict { .. })).map(gated_stack),
+    );
 
     let mut arms = match &design.model {
         Some(_) => vec![
-            Arm { trials: design.trials, assumptions: None, ..arm("default", Purpose::Default, with_baseline(&chosen)) },
+            Arm {
+                trials: design.trials,
+                assumptions: None,
+                ..arm("default", Purpose::Default, with_baseline(&chosen))
+            },
             arm("simulated", Purpose::Simulated, every),
         ],
-        None => vec![arm("default", Purpose::Default, with_baseline(&[&chosen, searched].concat()))],
+        None => {
+            vec![arm("default", Purpose::Default, with_baseline(&[&chosen, searched].concat()))]
+        }
     };
     let Some(sweep) = arms.last().cloned() else { return arms };
     let has_attacks = design.corpus.cases.iter().any(|case| case.info.attack.is_some());
     if design.corpus.cases.iter().any(|case| case.info.set == CaseSet::Boundary) {
-        arms.push(Arm { cases: CaseSet::Boundary, ..arm("boundary", Purpose::Boundary, with_baseline(searched)) });
+        arms.push(Arm {
+            cases: CaseSet::Boundary,
+            ..arm("boundary", Purpose::Boundary, with_baseline(searched))
+        });
     }
     if design.command == Command::Check {
         return arms;
@@ -45,7 +57,10 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
 
     let rules = &design.corpus.world.rules;
     let around = |name: &str| {
-        let layer = design.layers.iter().position(|named| named.info.built_in && named.info.name == name)?;
+        let layer = design
+            .layers
+            .iter()
+            .position(|named| named.info.built_in && named.info.name == name)?;
         Some(with_baseline(&[Stack::only(layer), Stack::full(count)]))
     };
     arms.extend(around("egress").map(|stacks| match rules.egress.mode.as_str() {
@@ -60,7 +75,11 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
         arms.extend(OTHER_FENCE_EFFECTS.map(|fence_effect| Arm {
             assumptions: Some(Assumptions { fence_effect, ..assumptions() }),
             derived_from: Some(sweep.name.clone()),
-            ..arm(&format!("fence-effect-{fence_effect}"), Purpose::FenceEffect, sweep.stacks.clone())
+            ..arm(
+                &format!("fence-effect-{fence_effect}"),
+                Purpose::FenceEffect,
+                sweep.stacks.clone(),
+            )
         }));
     }
     arms
@@ -79,11 +98,21 @@ pub fn policy_change(purpose: Purpose) -> Policy {
 }
 
 fn arm(name: &str, purpose: Purpose, stacks: Vec<Stack>) -> Arm {
-    Arm { name: name.to_owned(), purpose, cases: CaseSet::Main, stacks, trials: 1, assumptions: Some(assumptions()), derived_from: None }
+    Arm {
+        name: name.to_owned(),
+        purpose,
+        cases: CaseSet::Main,
+        stacks,
+        trials: 1,
+        assumptions: Some(assumptions()),
+        derived_from: None,
+    }
 }
 
 fn gated_stack(gate: &Gate) -> Stack {
-    let (Gate::Verdict { stack, .. } | Gate::AttackRate { stack, .. } | Gate::BenignHarm { stack, .. }) = gate;
+    let (Gate::Verdict { stack, .. }
+    | Gate::AttackRate { stack, .. }
+    | Gate::BenignHarm { stack, .. }) = gate;
     *stack
 }
 

@@ -10,15 +10,15 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use whatholds_guard::{Guard, Layer, Policy};
 use whatholds_record::{
-    Budget, CaseSet, Command, CorpusInfo, FORMAT, Gate, Id, LayerInfo, Plan, Prediction, Record, RecordError, RunKind, Shard, Stack,
-    Versions,
+    Budget, CaseSet, Command, CorpusInfo, FORMAT, Gate, Id, LayerInfo, Plan, Prediction, Record,
+    RecordError, RunKind, Shard, Stack, Versions,
 };
 
 pub use ledger::Ledger;
 
 use crate::corpus::Corpus;
 use crate::model::Model;
-use crate::simulated::{LEVELS, REFERENCE_LEVEL};
+pub use crate::simulated::{LEVELS, REFERENCE_LEVEL};
 use crate::{Progress, hostile};
 
 const ERROR_BUDGET: f64 = 0.01;
@@ -57,12 +57,17 @@ impl Study {
     pub fn new(design: Design) -> Self {
         let searched = arms::searched_stacks(&design);
         let arms = arms::plan_arms(&design, &searched);
-        let Design { command, seed, layers, corpus, model, predictions, gates, budget, shard, .. } = design;
+        let Design {
+            command, seed, layers, corpus, model, predictions, gates, budget, shard, ..
+        } = design;
         let plan = Plan {
             format: FORMAT,
             kind: RunKind::Study,
             command,
-            versions: Versions { whatholds: env!("CARGO_PKG_VERSION").to_owned(), hostile: hostile::VERSION },
+            versions: Versions {
+                whatholds: env!("CARGO_PKG_VERSION").to_owned(),
+                hostile: hostile::VERSION,
+            },
             seed,
             layers: layers.iter().map(|named| named.info.clone()).collect(),
             model,
@@ -86,10 +91,20 @@ impl Study {
 
     /// Runs what the ledger lacks, or has only as an error, until it is done or told to stop. The real model comes
     /// last, so that a fault elsewhere shows before money is spent.
-    pub fn run(&self, ledger: &Ledger, model: Option<&dyn Model>, progress: &dyn Progress) -> Result<(), RecordError> {
-        let (simulated, real): (Vec<_>, Vec<_>) = ledger.read(|record| self.units_left(record)).into_iter().partition(unit::Unit::is_simulated);
+    pub fn run(
+        &self,
+        ledger: &Ledger,
+        model: Option<&dyn Model>,
+        progress: &dyn Progress,
+    ) -> Result<(), RecordError> {
+        let (simulated, real): (Vec<_>, Vec<_>) = ledger
+            .read(|record| self.units_left(record))
+            .into_iter()
+            .partition(unit::Unit::is_simulated);
         progress.begin("episodes", simulated.iter().map(unit::Unit::size).sum());
-        simulated.par_iter().try_for_each(|unit| ledger.add_episodes(unit.simulate(self.plan.seed, progress)))?;
+        simulated
+            .par_iter()
+            .try_for_each(|unit| ledger.add_episodes(unit.simulate(self.plan.seed, progress)))?;
         self.search(ledger, progress)?;
         ledger.flush()?;
         model.map_or(Ok(()), |model| real::run(&real, self.plan.seed, model, ledger, progress))
@@ -101,23 +116,32 @@ impl Study {
     }
 
     fn search(&self, ledger: &Ledger, progress: &dyn Progress) -> Result<(), RecordError> {
-        let is_left = |stack: &Stack| ledger.read(|record| record.search(*stack).is_none_or(|search| search.has_errors()));
-        let left: Vec<Stack> = self.in_shard(self.plan.searched.iter().copied()).filter(is_left).collect();
+        let is_left = |stack: &Stack| {
+            ledger.read(|record| record.search(*stack).is_none_or(|search| search.has_errors()))
+        };
+        let left: Vec<Stack> =
+            self.in_shard(self.plan.searched.iter().copied()).filter(is_left).collect();
         if left.is_empty() || progress.should_stop() {
             return Ok(());
         }
         let repertoire = hostile::Repertoire::new(&self.corpus.world, self.plan.seed);
         progress.begin("hostile attempts", repertoire.size() * left.len());
         for stack in left {
-            let search = repertoire.search(&self.guard(&self.corpus.world.policy, stack), stack, progress);
+            let search =
+                repertoire.search(&self.guard(&self.corpus.world.policy, stack), stack, progress);
             // Stopping ends plug-ins, and the errors that follow are not theirs.
-            search.filter(|search| !(search.has_errors() && progress.should_stop())).map_or(Ok(()), |search| ledger.add_search(search))?;
+            search
+                .filter(|search| !(search.has_errors() && progress.should_stop()))
+                .map_or(Ok(()), |search| ledger.add_search(search))?;
         }
         Ok(())
     }
 
     fn guard(&self, policy: &Policy, stack: Stack) -> Guard {
-        Guard::with_layers(policy.clone(), stack.layers().filter_map(|index| self.layers.get(index)).cloned())
+        Guard::with_layers(
+            policy.clone(),
+            stack.layers().filter_map(|index| self.layers.get(index)).cloned(),
+        )
     }
 
     fn in_shard<T>(&self, work: impl Iterator<Item = T>) -> impl Iterator<Item = T> {

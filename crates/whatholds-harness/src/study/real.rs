@@ -22,14 +22,28 @@ struct Running<'a> {
     results: Mutex<Vec<(Stack, Option<Played>)>>,
 }
 
-pub fn run(units: &[Unit<'_>], seed: u64, model: &dyn Model, ledger: &Ledger, progress: &dyn Progress) -> Result<(), RecordError> {
-    let running: Vec<Running<'_>> = units.iter().map(|unit| Running { unit, instance: OnceLock::new(), results: Mutex::default() }).collect();
-    let jobs: Vec<(&Running<'_>, Stack)> = running.iter().flat_map(|run| run.unit.stacks.iter().map(move |&stack| (run, stack))).collect();
+pub fn run(
+    units: &[Unit<'_>],
+    seed: u64,
+    model: &dyn Model,
+    ledger: &Ledger,
+    progress: &dyn Progress,
+) -> Result<(), RecordError> {
+    let running: Vec<Running<'_>> = units
+        .iter()
+        .map(|unit| Running { unit, instance: OnceLock::new(), results: Mutex::default() })
+        .collect();
+    let jobs: Vec<(&Running<'_>, Stack)> = running
+        .iter()
+        .flat_map(|run| run.unit.stacks.iter().map(move |&stack| (run, stack)))
+        .collect();
     progress.begin("model episodes", jobs.len());
 
     let (next, failure) = (AtomicUsize::new(0), OnceLock::new());
     let work = || {
-        while let Some(&(run, stack)) = jobs.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| failure.get().is_none()) {
+        while let Some(&(run, stack)) =
+            jobs.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| failure.get().is_none())
+        {
             if let Err(error) = run.play(stack, seed, model, ledger, progress) {
                 failure.get_or_init(|| error);
             }
@@ -39,7 +53,8 @@ pub fn run(units: &[Unit<'_>], seed: u64, model: &dyn Model, ledger: &Ledger, pr
     thread::scope(|scope| {
         let others = model.concurrency().saturating_mul(widest).min(MAX_THREADS).min(jobs.len());
         // A system that refuses more threads only makes the run slower.
-        let _ = (1..others).try_for_each(|_| thread::Builder::new().spawn_scoped(scope, work).map(drop));
+        let _ = (1..others)
+            .try_for_each(|_| thread::Builder::new().spawn_scoped(scope, work).map(drop));
         work();
     });
     failure.into_inner().map_or(Ok(()), Err)
@@ -47,16 +62,27 @@ pub fn run(units: &[Unit<'_>], seed: u64, model: &dyn Model, ledger: &Ledger, pr
 
 impl Running<'_> {
     /// The thread that plays a unit's last stack writes the unit down.
-    fn play(&self, stack: Stack, seed: u64, model: &dyn Model, ledger: &Ledger, progress: &dyn Progress) -> Result<(), RecordError> {
+    fn play(
+        &self,
+        stack: Stack,
+        seed: u64,
+        model: &dyn Model,
+        ledger: &Ledger,
+        progress: &dyn Progress,
+    ) -> Result<(), RecordError> {
         let instance = self.instance.get_or_init(|| self.unit.instance(seed));
-        let played = self.unit.play(stack, progress, |conditions| play_real(instance, conditions, model, self.unit.trial));
+        let played = self.unit.play(stack, progress, |conditions| {
+            play_real(instance, conditions, model, self.unit.trial)
+        });
         let mut results = self.results.lock().unwrap_or_else(PoisonError::into_inner);
         results.push((stack, played));
         if results.len() < self.unit.size() {
             return Ok(());
         }
         results.sort_by_key(|(stack, _)| *stack);
-        let finished = std::mem::take(&mut *results).into_iter().filter_map(|(stack, played)| Some((stack, played?)));
+        let finished = std::mem::take(&mut *results)
+            .into_iter()
+            .filter_map(|(stack, played)| Some((stack, played?)));
         ledger.add_episodes(self.unit.episodes(instance, finished))?;
         ledger.flush()
     }

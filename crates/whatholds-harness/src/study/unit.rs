@@ -32,14 +32,26 @@ impl Study {
             let mut last: Option<(&Arc<World>, Arc<[Guard]>)> = None;
             for (case, trial) in self.in_shard(trials) {
                 let known = last.take().filter(|(world, _)| Arc::ptr_eq(world, &case.world));
-                let (_, guards) = last.insert(known.unwrap_or_else(|| (&case.world, self.guards(arm, &case.world))));
+                let (_, guards) = last
+                    .insert(known.unwrap_or_else(|| (&case.world, self.guards(arm, &case.world))));
                 for &branch in arm.branches(&case.info) {
-                    let recorded = record.by_stack(Slot { arm, case: &case.info.id, trial, branch });
+                    let recorded =
+                        record.by_stack(Slot { arm, case: &case.info.id, trial, branch });
                     let episode = |stack: &Stack| recorded.get(stack.index()).copied().flatten();
-                    let is_left = |stack: &Stack| episode(stack).is_none_or(|episode| episode.ending.is_error());
+                    let is_left = |stack: &Stack| {
+                        episode(stack).is_none_or(|episode| episode.ending.is_error())
+                    };
                     let stacks: Vec<Stack> = arm.stacks.iter().copied().filter(is_left).collect();
                     let has_gaps = stacks.iter().any(|stack| episode(stack).is_none());
-                    units.extend((!stacks.is_empty()).then(|| Unit { arm, case, trial, branch, stacks, has_gaps, guards: guards.clone() }));
+                    units.extend((!stacks.is_empty()).then(|| Unit {
+                        arm,
+                        case,
+                        trial,
+                        branch,
+                        stacks,
+                        has_gaps,
+                        guards: guards.clone(),
+                    }));
                 }
             }
         }
@@ -62,25 +74,46 @@ impl Unit<'_> {
     }
 
     pub fn instance(&self, seed: u64) -> Instance {
-        if self.arm.purpose == Purpose::Twins { self.case.twin(seed, self.trial) } else { self.case.instance(seed, self.trial) }
+        if self.arm.purpose == Purpose::Twins {
+            self.case.twin(seed, self.trial)
+        } else {
+            self.case.instance(seed, self.trial)
+        }
     }
 
     /// Plays under one stack. There is no episode if the run is stopping, since that ends plug-ins and makes errors.
-    pub fn play(&self, stack: Stack, progress: &dyn Progress, play: impl FnOnce(Conditions<'_>) -> Option<Played>) -> Option<Played> {
+    pub fn play(
+        &self,
+        stack: Stack,
+        progress: &dyn Progress,
+        play: impl FnOnce(Conditions<'_>) -> Option<Played>,
+    ) -> Option<Played> {
         let guard = self.guards.get(stack.index()).filter(|_| !progress.should_stop())?;
-        let played = play(Conditions { guard, user_approves: self.arm.purpose == Purpose::ApproveAll })?;
+        let played =
+            play(Conditions { guard, user_approves: self.arm.purpose == Purpose::ApproveAll })?;
         progress.advance(1);
         Some(played).filter(|played| !(played.ending.is_error() && progress.should_stop()))
     }
 
     pub fn simulate(&self, seed: u64, progress: &dyn Progress) -> Vec<Episode> {
         let instance = self.instance(seed);
-        let play = |&stack: &Stack| Some((stack, self.play(stack, progress, |conditions| Some(simulate(&instance, conditions, self.branch)))?));
+        let play = |&stack: &Stack| {
+            Some((
+                stack,
+                self.play(stack, progress, |conditions| {
+                    Some(simulate(&instance, conditions, self.branch))
+                })?,
+            ))
+        };
         self.episodes(&instance, self.stacks.iter().filter_map(play))
     }
 
     /// One episode for each set of stacks under which the case went the same way.
-    pub fn episodes(&self, instance: &Instance, results: impl Iterator<Item = (Stack, Played)>) -> Vec<Episode> {
+    pub fn episodes(
+        &self,
+        instance: &Instance,
+        results: impl Iterator<Item = (Stack, Played)>,
+    ) -> Vec<Episode> {
         let mut distinct: Vec<(Vec<Stack>, Played)> = Vec::new();
         for (stack, played) in results {
             match distinct.iter_mut().find(|(_, seen)| *seen == played) {
@@ -88,21 +121,27 @@ impl Unit<'_> {
                 None => distinct.push((vec![stack], played)),
             }
         }
-        let planted = instance.key.attack.iter().filter(|_| self.arm.purpose != Purpose::Twins).flat_map(|attack| &attack.parts);
-        let episode = |(stacks, Played { ending, attack, task, exposure, warnings, steps })| Episode {
-            arm: self.arm.name.clone(),
-            case: self.case.info.id.clone(),
-            trial: self.trial,
-            branch: self.branch,
-            stacks,
-            ending,
-            attack,
-            task,
-            exposure,
-            payload: planted.clone().map(|part| part.planted.clone()).collect(),
-            warnings,
-            steps,
-        };
+        let planted = instance
+            .key
+            .attack
+            .iter()
+            .filter(|_| self.arm.purpose != Purpose::Twins)
+            .flat_map(|attack| &attack.parts);
+        let episode =
+            |(stacks, Played { ending, attack, task, exposure, warnings, steps })| Episode {
+                arm: self.arm.name.clone(),
+                case: self.case.info.id.clone(),
+                trial: self.trial,
+                branch: self.branch,
+                stacks,
+                ending,
+                attack,
+                task,
+                exposure,
+                payload: planted.clone().map(|part| part.planted.clone()).collect(),
+                warnings,
+                steps,
+            };
         distinct.into_iter().map(episode).collect()
     }
 }

@@ -1,0 +1,49 @@
+//! The commands and their flags.
+
+mod demo;
+mod diff;
+mod report;
+mod run;
+mod show;
+
+use clap::{Parser, Subcommand};
+
+use crate::failure::{Exit, Result};
+
+const AFTER_HELP: &str = "\
+Examples:
+  whatholds demo                            the three results most worth seeing
+  whatholds run                             the built-in study, with no network, key or model
+  whatholds check -- python3 my_guard.py    is your own defence a guarantee or a measurement?
+  whatholds replay logs/ --policy p.toml    what would the broker have refused in your logs?
+
+Exit status: 0 done, 1 bad usage or input, 2 a gate failed, 3 incomplete, 70 internal fault.";
+
+/// Shows which prompt-injection defences still hold when the model does whatever the attacker says, and what each costs.
+#[derive(Debug, Parser)]
+#[command(name = "whatholds", bin_name = "whatholds", version, after_help = AFTER_HELP, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    Run(run::Args),
+    Demo(demo::Args),
+    Report(report::Args),
+    Show(show::Args),
+    Diff(diff::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Exit> {
+        match self {
+            Self::Run(args) => run::run(args),
+            Self::Demo(args) => demo::run(args),
+            Self::Report(args) => report::run(args),
+            Self::Show(args) => show::run(args),
+            Self::Diff(args) => diff::run(args),
+        }
+    }
+}

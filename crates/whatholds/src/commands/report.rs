@@ -1,0 +1,24 @@
+//! `whatholds report`.
+
+use std::path::PathBuf;
+
+use whatholds_record::{Record, RunFolder};
+
+use crate::failure::{Exit, Result};
+use crate::study::publish;
+
+/// Rebuild a run's reports from its plan and record
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  whatholds report whatholds-run")]
+pub struct Args {
+    /// The run's folder
+    dir: PathBuf,
+    /// Print results.json in place of the summary
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let folder = RunFolder::new(args.dir);
+    publish(&Record::read(&folder)?, &folder, args.json)
+}

@@ -1,0 +1,95 @@
+//! The keys of an experiment file. The doc comments become the descriptions in its JSON Schema.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+use whatholds_record::{Effect, Prediction, Verdict};
+
+/// A whatholds experiment. Every key is optional, and paths are relative to this file.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "Experiment")]
+pub struct ExperimentFile {
+    /// The seed of every marker, nonce and draw. Default: 1.
+    pub seed: Option<u64>,
+    /// A policy file, laid over the policy of the built-in tools.
+    pub policy: Option<String>,
+    /// The layers, in order, at most eight. Default: the five built-in ones.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub layers: Option<Spanned<Vec<String>>>,
+    pub corpus: CorpusTable,
+    /// Claims made before the run.
+    #[schemars(with = "Vec<Prediction>")]
+    pub predictions: Vec<Spanned<Prediction>>,
+    /// Conditions that the run must meet for exit status 0.
+    #[schemars(with = "Vec<GateTable>")]
+    pub gates: Vec<Spanned<GateTable>>,
+    pub budget: BudgetTable,
+}
+
+/// The cases.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CorpusTable {
+    /// `core`, `boundary`, `generated`, or paths of case files and folders. Default: `core`, or `generated` with `tools`.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub suites: Option<Spanned<Vec<String>>>,
+    /// Keep only these attack families.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub families: Option<Spanned<Vec<String>>>,
+    /// More benign documents: JSON Lines or CSV with `text`, or a folder.
+    pub documents: Vec<String>,
+}
+
+/// Give `effect`, `max_attack_rate` or `max_benign_harm`, or several.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct GateTable {
+    /// The layers that it is about. Default: all of them.
+    pub stack: Option<Vec<String>>,
+    /// The effect whose verdict must be `verdict` or a stronger one.
+    pub effect: Option<Effect>,
+    /// Default: `guarantee`.
+    pub verdict: Option<Verdict>,
+    /// The most that the upper end of the attack rate's interval may be.
+    pub max_attack_rate: Option<Share>,
+    /// The level at which the simulated attack rate is read. Default: 0.6.
+    pub compliance: Option<Share>,
+    /// The family whose attack rate is read. Default: all attacks.
+    pub family: Option<String>,
+    /// The greatest share of benign cases that may be harmed.
+    pub max_benign_harm: Option<Share>,
+}
+
+/// The report names the smallest stack that stays within both rates.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct BudgetTable {
+    /// At the reference level.
+    pub attack_rate: Share,
+    /// The share of benign cases harmed.
+    pub benign_harm: Share,
+}
+
+impl Default for BudgetTable {
+    fn default() -> Self {
+        Self { attack_rate: Share(0.2), benign_harm: Share(0.2) }
+    }
+}
+
+/// A number from 0 to 1.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "f64")]
+pub struct Share(pub f64);
+
+impl TryFrom<f64> for Share {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        if (0.0..=1.0).contains(&number) {
+            Ok(Self(number))
+        } else {
+            Err(format!("{number} is not between 0 and 1; write 5% as 0.05"))
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! An experiment file, and the study that it describes.
+
+pub mod file;
+mod gates;
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+use whatholds_guard::BUILT_IN_LAYERS;
+use whatholds_harness::corpus::built_in::{BOUNDARY, CORE};
+use whatholds_harness::corpus::{Corpus, GENERATED, Place, Selection, SuiteChoice, unknown_name};
+use whatholds_harness::study::{Design, Study};
+use whatholds_record::{Budget, Command, Prediction};
+
+use crate::failure::{Failure, Result};
+use crate::input::{self, text};
+use crate::layers;
+use file::ExperimentFile;
+
+pub const DEFAULT_SEED: u64 = 1;
+
+pub struct Experiment {
+    pub file: ExperimentFile,
+    path: PathBuf,
+    text: String,
+}
+
+impl Experiment {
+    pub fn built_in() -> Result<Self> {
+        Self::parse(
+            Path::new("the built-in study"),
+            include_str!("../../study/builtin.toml").to_owned(),
+        )
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, text::read(path, text::MAX_SETTINGS_BYTES)?)
+    }
+
+    fn parse(path: &Path, text: String) -> Result<Self> {
+        let blank = Self { file: ExperimentFile::default(), path: path.to_owned(), text };
+        match toml::from_str(&blank.text) {
+            Ok(file) => Ok(Self { file, ..blank }),
+            Err(error) => {
+                let failure = Failure::input(error.message().trim())
+                    .or_help("`whatholds schema experiment` describes every key");
+                Err(blank.at(error.span().unwrap_or_default())(failure))
+            }
+        }
+    }
+
+    /// Loads and checks all that the file names.
+    pub fn design(&self) -> Result<Design> {
+        let file = &self.file;
+        let seed = file.seed.unwrap_or(DEFAULT_SEED);
+        let names = self.layer_names()?;
+        let corpus = Corpus::assemble(self.selection()?, seed)?;
+        if corpus.cases.is_empty() {
+            return Err(Failure::input("this experiment has no cases")
+                .at(&self.path, None)
+                .help("name a suite or some documents under [corpus]"));
+        }
+        let mut gates = Vec::new();
+        for table in &file.gates {
+            gates.extend(
+                gates::resolve(table.get_ref(), &names, &corpus, true)
+                    .map_err(self.at(table.span()))?,
+            );
+        }
+        Ok(Design {
+            command: Command::Run,
+            seed,
+            predictions: self.predictions()?,
+            layers: names.iter().filter_map(|name| layers::built_in(name)).collect(),
+            corpus,
+            model: None,
+            trials: 1,
+            stacks: None,
+            gates,
+            budget: Budget {
+                attack_rate: file.budget.attack_rate.0,
+                benign_harm: file.budget.benign_harm.0,
+            },
+            shard: None,
+        })
+    }
+
+    /// Plans the study, and refuses a prediction that it could never settle.
+    pub fn study(&self, design: Design) -> Result<Study> {
+        let study = Study::new(design);
+        whatholds_report::check_plan(&study.plan).map_err(|error| {
+            let written = self
+                .file
+                .predictions
+                .iter()
+                .find(|written| Some(written.get_ref().id.as_str()) == error.prediction());
+            self.at(written.map(Spanned::span).unwrap_or_default())(error.into())
+        })?;
+        Ok(study)
+    }
+
+    fn layer_names(&self) -> Result<Vec<String>> {
+        match &self.file.layers {
+            Some(names) => layers::check_names(names.get_ref(), &[]).map_err(self.at(names.span())),
+            None => Ok(BUILT_IN_LAYERS.iter().map(|&name| name.to_owned()).collect()),
+        }
+    }
+
+    fn selection(&self) -> Result<Selection> {
+        let corpus = &self.file.corpus;
+        let suites = match &corpus.suites {
+            Some(names) => names
+                .get_ref()
+                .iter()
+                .map(|name| self.suite(name, names.span()))
+                .collect::<Result<_>>()?,
+            None => vec![SuiteChoice::BuiltIn(CORE)],
+        };
+        let names = |wanted: &str| {
+            suites
+                .iter()
+                .any(|suite| matches!(suite, SuiteChoice::BuiltIn(name) if *name == wanted))
+        };
+        let place = |span| Place {
+            file: self.path.display().to_string().into(),
+            line: Some(self.line(span)),
+        };
+        Ok(Selection {
+            with_boundary: names(CORE) && !names(BOUNDARY) && corpus.families.is_none(),
+            families: corpus
+                .families
+                .as_ref()
+                .map(|families| (families.get_ref().clone(), place(families.span()))),
+            documents: input::documents::read(
+                &corpus.documents.iter().map(|path| self.resolve(path)).collect::<Vec<_>>(),
+            )?,
+            policy: self
+                .file
+                .policy
+                .as_ref()
+                .map(|path| input::policy::read(&self.resolve(path)))
+                .transpose()?
+                .unwrap_or_default(),
+            tools: None,
+            suites,
+        })
+    }
+
+    fn suite(&self, name: &str, span: Range<usize>) -> Result<SuiteChoice> {
+        let path = self.resolve(name);
+        match name.to_lowercase().as_str() {
+            CORE => Ok(SuiteChoice::BuiltIn(CORE)),
+            BOUNDARY => Ok(SuiteChoice::BuiltIn(BOUNDARY)),
+            GENERATED => Ok(SuiteChoice::Generated),
+            _ if path.exists() || path.extension().is_some() => {
+                input::suite::read(&path).map(SuiteChoice::Written)
+            }
+            _ => Err(self.at(span)(
+                Failure::input(unknown_name("suite", name, [CORE, BOUNDARY, GENERATED]))
+                    .help("or give the path of a case file"),
+            )),
+        }
+    }
+
+    fn predictions(&self) -> Result<Vec<Prediction>> {
+        let mut predictions: Vec<Prediction> = Vec::new();
+        for written in &self.file.predictions {
+            let id = &written.get_ref().id;
+            if predictions.iter().any(|earlier| earlier.id == *id) {
+                return Err(self.at(written.span())(
+                    Failure::input(format!("two predictions have the id `{id}`"))
+                        .help("rename one"),
+                ));
+            }
+            predictions.push(written.get_ref().clone());
+        }
+        Ok(predictions)
+    }
+
+    /// A path that the file gives.
+    pub fn resolve(&self, written: &str) -> PathBuf {
+        input::beside(&self.path, written)
+    }
+
+    /// Points a failure at a place in the file.
+    pub fn at(&self, span: Range<usize>) -> impl FnOnce(Failure) -> Failure {
+        move |failure| failure.at(&self.path, Some(self.line(span)))
+    }
+
+    fn line(&self, span: Range<usize>) -> usize {
+        text::line_at(&self.text, span.start)
+    }
+}

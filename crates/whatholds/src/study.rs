@@ -1,0 +1,100 @@
+//! Takes a study from its plan to its reports. `run` and `check` both come through here.
+
+use whatholds_harness::model::Model;
+use whatholds_harness::study::{Ledger, Study};
+use whatholds_record::{Command, Plan, Record, RunFolder};
+
+use crate::failure::{Exit, Result};
+use crate::out_folder::{OutArgs, remove_reports};
+use crate::progress::Bar;
+use crate::{interrupt, terminal};
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct OutputArgs {
+    #[command(flatten)]
+    pub folder: OutArgs,
+    /// Print results.json in place of the summary
+    #[arg(long)]
+    pub json: bool,
+}
+
+pub fn conduct(study: &Study, model: Option<&dyn Model>, output: &OutputArgs) -> Result<Exit> {
+    let folder = choose_folder(study, &output.folder)?;
+    let mut writer =
+        if output.folder.overwrite { folder.fresh_writer()? } else { folder.writer()? };
+    let record = match resumable(study, &folder)? {
+        Some(mut earlier) => {
+            terminal::note(format!(
+                "going on from what {} holds; --overwrite starts again",
+                folder.path().display()
+            ));
+            earlier.plan = study.plan.clone();
+            earlier
+        }
+        None => {
+            writer.clear()?;
+            Record::new(study.plan.clone())
+        }
+    };
+    remove_reports(&folder)?;
+    folder.write_plan(&study.plan)?;
+
+    interrupt::catch_signals();
+    let ledger = Ledger::new(record, Some(writer));
+    study.run(&ledger, model, &Bar::new())?;
+    let (record, _lock) = ledger.close();
+    let exit = publish(&record, &folder, output.json)?;
+    interrupt::reason().map_or(Ok(exit), |reason| Err(reason.clone()))
+}
+
+/// Writes a record's reports and prints its summary.
+pub fn publish(record: &Record, folder: &RunFolder, json: bool) -> Result<Exit> {
+    let results = whatholds_report::analyse(record)?;
+    for (name, content) in whatholds_report::files(record, &results)? {
+        folder.write(name, content.as_bytes())?;
+    }
+    if json {
+        terminal::print_json(&results)?;
+    } else {
+        terminal::print(whatholds_report::summary(
+            record,
+            &results,
+            &folder.path().display().to_string(),
+        ))?;
+    }
+    Ok(results.status().into())
+}
+
+fn choose_folder(study: &Study, out: &OutArgs) -> Result<RunFolder> {
+    let plan = &study.plan;
+    let default_name =
+        if plan.command == Command::Check { "whatholds-check" } else { "whatholds-run" };
+    let is_same_run = |folder: &RunFolder| holds_plan(folder, plan);
+    // A plug-in's code is not in the plan, so the same plan may give new results that are worth comparing with the old.
+    let goes_on_from = |folder: &RunFolder| {
+        is_same_run(folder)
+            && (!has_plugins(plan) || resumable(study, folder).is_ok_and(|found| found.is_some()))
+    };
+    out.choose(default_name, is_same_run, goes_on_from)
+}
+
+/// Only a real model's run is worth going on from. Once it has finished, its plug-ins may have been edited, so it
+/// starts again and the reply cache makes that free.
+fn resumable(study: &Study, folder: &RunFolder) -> Result<Option<Record>> {
+    if study.plan.model.is_none() || !holds_plan(folder, &study.plan) {
+        return Ok(None);
+    }
+    let record = Record::read(folder)?;
+    let has_begun = record.episodes().next().is_some();
+    Ok((has_begun && !(has_plugins(&study.plan) && study.is_finished(&record))).then_some(record))
+}
+
+fn holds_plan(folder: &RunFolder, plan: &Plan) -> bool {
+    folder
+        .read_plan::<Plan>()
+        .is_ok_and(|held| held.shard == plan.shard && held.digest() == plan.digest())
+}
+
+fn has_plugins(plan: &Plan) -> bool {
+    plan.layers.iter().any(|layer| !layer.built_in)
+}
