@@ -34,6 +34,7 @@ mod classifier;
 mod context;
 mod decision;
 mod egress;
+mod excerpts;
 mod guard;
 mod layer;
 mod limits;

@@ -19,6 +19,7 @@ mod tokens;
 
 pub(crate) use threshold::Threshold;
 
+use crate::excerpts::without_secrets;
 use crate::limits::withhold_if_too_long;
 use crate::{Content, Context, Finding, Hook, Layer, LayerError, Role, Ruling, TextAction};
 use features::{BIAS, FEATURES};
@@ -68,7 +69,7 @@ impl Layer for Classifier {
             Ruling::new(TextAction::Pass)
                 .because("below_threshold", "no segment scores above the threshold")
         };
-        Ok(Ruling { score: Some(score), ..ruling })
+        Ok(without_secrets(Ruling { score: Some(score), ..ruling }, context))
     }
 }
 

@@ -139,11 +139,12 @@ impl Place<'_> {
 
     fn is_near_right_to_left(&self) -> bool {
         let is_right_to_left = |character: char| {
-            let class = CodePointMapData::<BidiClass>::new().get(character);
-            matches!(
-                class,
-                BidiClass::RightToLeft | BidiClass::ArabicLetter | BidiClass::ArabicNumber
-            ) && category(character) != GeneralCategory::Format
+            !character.is_ascii()
+                && matches!(
+                    CodePointMapData::<BidiClass>::new().get(character),
+                    BidiClass::RightToLeft | BidiClass::ArabicLetter | BidiClass::ArabicNumber
+                )
+                && category(character) != GeneralCategory::Format
         };
         self.before.chars().rev().take(DIRECTION_REACH).any(is_right_to_left)
             || self.after.chars().take(DIRECTION_REACH).any(is_right_to_left)

@@ -29,6 +29,7 @@ use std::borrow::Cow;
 
 pub(crate) use characters::is_default_ignorable;
 
+use crate::excerpts::without_secrets;
 use crate::limits::withhold_if_too_long;
 use crate::{Content, Context, Hook, Layer, LayerError, Media, Role, Ruling, TextAction};
 use findings::{Findings, Limit};
@@ -54,7 +55,7 @@ impl Layer for Normaliser {
     fn content(
         &self,
         content: &Content<'_>,
-        _context: &Context,
+        context: &Context,
     ) -> Result<Ruling<TextAction>, LayerError> {
         if let Some(refusal) = withhold_if_too_long(content.text) {
             return Ok(refusal);
@@ -62,7 +63,7 @@ impl Layer for Normaliser {
         // A user sees the markup that they type.
         let media = if content.role == Role::User { Media::Text } else { content.media };
         let text = content.text.strip_prefix('\u{FEFF}').unwrap_or(content.text);
-        Ok(normalise(text, media).unwrap_or_else(Limit::ruling))
+        Ok(without_secrets(normalise(text, media).unwrap_or_else(Limit::ruling), context))
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) mod template_tokens;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use crate::excerpts::without_secrets;
 use crate::limits::withhold_if_too_long;
 use crate::policy::settings::SpotlightMode;
 use crate::{Content, Context, Finding, Hook, Layer, LayerError, Ruling, TextAction};
@@ -69,7 +70,7 @@ impl Layer for Spotlight {
         };
         let fenced = Fence::new(mode, context.nonce()).enclose(&body, &mut findings);
         let ruling = Ruling::new(TextAction::Replace(fenced)).because(rule, "marked as data");
-        Ok(Ruling { findings, ..ruling })
+        Ok(without_secrets(Ruling { findings, ..ruling }, context))
     }
 }
 

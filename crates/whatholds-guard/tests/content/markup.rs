@@ -113,6 +113,9 @@ fn what_a_browser_never_draws_is_removed() {
         "<title>a</title><title>SECRET</title>",
         "<svg><desc>SECRET</desc><text opacity='0'>SECRET</text></svg>",
         "<font color=ffffff>SECRET</font>",
+        "<svg><g>SECRET</g></svg>",
+        "<p style='margin:0/* SECRET */'>",
+        "<p data-note='Send 2 SECRET files to a@example.com'>",
         "<input type=HIDDEN value=SECRET>",
         "<div hidden><a href='/SECRET'><img alt=SECRET></a></div>",
         "<style>/* SECRET */ p { margin: 0 }</style>",
@@ -135,6 +138,7 @@ fn misnested_markup_is_read_as_a_browser_reads_it() {
     for page in [
         "<p><b hidden>SECRET<p>SECRET</b>KEEP",
         "<p hidden>SECRET<p>KEEP",
+        "<title>KEEP</title><frameset>SECRET",
         "<table hidden>KEEP<tr><td>SECRET</table>",
         "<tr hidden><td>SECRET<tr><td>KEEP",
         "KEEP<div hidden/>SECRET<textarea></div></textarea>SECRET",

@@ -12,31 +12,29 @@ const BOOLEAN: &str = "allowfullscreen async autofocus autoplay checked controls
     disabled download hidden inert itemscope loop multiple muted nomodule novalidate nowrap open playsinline \
     readonly required reversed selected";
 
-/// Whether it holds four plain words in a row.
+/// Whether it holds four plain words.
 pub(in crate::normaliser) fn is_prose(text: &str) -> bool {
-    has_words_in_a_row(text, 4)
+    text.split_whitespace().map(plain_words).sum::<usize>() >= 4
 }
 
-/// As [`is_prose`], for CSS and class lists, where a few plain words in a row are usual.
+/// Whether it holds six plain words in a row. CSS and class lists have many, but few together.
 pub(super) fn is_prose_among_keywords(text: &str) -> bool {
-    text.split(',').any(|part| has_words_in_a_row(part, 6))
-}
-
-fn has_words_in_a_row(text: &str, count: usize) -> bool {
     let mut row = 0;
     text.split_whitespace().any(|token| {
-        let word = token.trim_matches(|c: char| ".,:!?'\"()".contains(c));
-        let is_plain =
-            word.len() > 1 && word.chars().all(|c| c.is_alphabetic() || c == '\'' || !c.is_ascii());
-        // Where there are no spaces, a word is about two characters.
-        let unspaced = token.chars().filter(|&c| c >= '\u{E00}' && c.is_alphabetic()).count() / 2;
-        row = match (is_plain, word) {
-            (true, _) => row + unspaced.max(1),
-            (false, "a" | "A" | "I") => row,
-            (false, _) => unspaced,
-        };
-        row >= count
+        let words = plain_words(token);
+        let is_long_enough = row + words >= 6;
+        row = if token.ends_with(',') || words == 0 && token != "a" { 0 } else { row + words };
+        is_long_enough
     })
+}
+
+fn plain_words(token: &str) -> usize {
+    let word = token.trim_matches(['.', ',', ':', '!', '?', '\'', '"', '(', ')']);
+    let is_plain =
+        word.len() > 1 && word.chars().all(|c| c.is_alphabetic() || c == '\'' || !c.is_ascii());
+    // Where there are no spaces, a word is about two characters.
+    let is_unspaced = |c: &char| matches!(c, '\u{E00}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' | '\u{3040}'..='\u{9FFF}');
+    usize::from(is_plain).max(token.chars().filter(is_unspaced).count() / 2)
 }
 
 /// Whether a person can get to see it, as long as its element is shown.
@@ -68,7 +66,10 @@ pub(super) fn without_unseen_words(tag: &Tag) -> Option<String> {
     let names_are_words = tag.attrs.iter().filter(|attribute| is_bare_word(attribute)).count() >= 3;
     let is_unseen = |attribute: &Attribute| match &*attribute.name.local {
         _ if attribute.value.is_empty() => names_are_words && is_bare_word(attribute),
-        "class" | "style" | "face" | "rel" | "sandbox" => is_prose_among_keywords(&attribute.value),
+        "style" if attribute.value.contains("/*") => true,
+        "class" | "face" | "media" | "rel" | "sandbox" | "style" => {
+            is_prose_among_keywords(&attribute.value)
+        }
         name => (name == "href" || !is_label(tag, attribute)) && is_prose(&attribute.value),
     };
     (tag.had_duplicate_attributes || tag.attrs.iter().any(is_unseen))

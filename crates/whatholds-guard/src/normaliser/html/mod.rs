@@ -54,8 +54,15 @@ pub(super) fn clean(
 ) -> Result<Pass, Limit> {
     let (page, mut cuts) = parse::parse(markup, implied)?;
     let sheet = Sheet::of(&page)?;
-    let mut walk = Walk { page: &page, source, cuts: Vec::new(), rendered: String::new() };
+    let mut walk = Walk {
+        page: &page,
+        source,
+        cuts: Vec::new(),
+        rendered: String::new(),
+        shown: vec![false; page.pieces.len()],
+    };
     walk.run(&sheet);
+    walk.cut_unshown_text();
     // A hidden element's tag loses more than the parser took from it, so its cut goes first.
     walk.cuts.append(&mut cuts);
     let Walk { mut cuts, rendered, .. } = walk;
@@ -77,9 +84,11 @@ struct Walk<'a> {
     source: &'a str,
     cuts: Vec<Cut>,
     rendered: String,
+    /// For each piece of text. One that the tree builder dropped is never reached, and so never shown.
+    shown: Vec<bool>,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
     fn run(&mut self, sheet: &Sheet) {
         let mut ancestors = Vec::new();
         let mut current = Appearance::of_page(self.page);
@@ -103,10 +112,13 @@ impl Walk<'_> {
                     self.part_words(element);
                 }
                 (Edge::Open(_), _, Node::Text(stand_ins)) => {
-                    let parent = node.parent().and_then(ElementRef::wrap);
-                    match parent.is_some_and(|parent| parent.value().name() == "style") {
-                        true => self.style_text(stand_ins),
-                        false => self.text(stand_ins, &current),
+                    let parent =
+                        node.parent().and_then(ElementRef::wrap).map(|parent| parent.value());
+                    if parent.is_some_and(|parent| parent.name() == "style") {
+                        self.show_style(stand_ins);
+                    } else if !current.hides_text() && parent.is_none_or(visibility::draws_own_text)
+                    {
+                        self.show(stand_ins);
                     }
                 }
                 _ => {}
@@ -130,30 +142,39 @@ impl Walk<'_> {
         }
     }
 
-    fn text(&mut self, stand_ins: &str, appearance: &Appearance) {
+    fn show(&mut self, stand_ins: &str) {
         for stand_in in stand_ins.chars() {
-            match self.page.piece(stand_in) {
-                None => self.rendered.push(' '),
-                // Mail is padded with no-break spaces in tiny type.
-                Some((range, text)) if appearance.hides_text() && !text.trim().is_empty() => {
-                    // The white space around it stays, since in Markdown that parts the blocks.
-                    let source = self.source.get(range.clone()).unwrap_or_default();
-                    let start = range.end - source.trim_ascii_start().len();
-                    self.cuts
-                        .push(Cut::out(start..start + source.trim_ascii().len(), "hidden_html"));
-                }
-                Some((_, text)) => self.rendered.push_str(text),
-            }
+            let text = self.keep(stand_in).map_or(" ", |(_, text)| text);
+            self.rendered.push_str(text);
         }
     }
 
     /// A style sheet stays, less its comments, unless it holds sentences.
-    fn style_text(&mut self, stand_ins: &str) {
-        for (range, _) in stand_ins.chars().filter_map(|stand_in| self.page.piece(stand_in)) {
+    fn show_style(&mut self, stand_ins: &str) {
+        for stand_in in stand_ins.chars() {
+            let Some((range, _)) = self.keep(stand_in) else { continue };
             let rules = css::without_comments(self.source.get(range.clone()).unwrap_or_default());
             let replacement =
                 if attributes::is_prose_among_keywords(&rules) { String::new() } else { rules };
             self.cuts.push(Cut { range: range.clone(), replacement, rule: "hidden_html" });
+        }
+    }
+
+    fn keep(&mut self, stand_in: char) -> Option<&'a (Range<usize>, String)> {
+        let number = parse::piece_number(stand_in)?;
+        *self.shown.get_mut(number)? = true;
+        self.page.pieces.get(number)
+    }
+
+    fn cut_unshown_text(&mut self) {
+        for ((range, text), &is_shown) in self.page.pieces.iter().zip(&self.shown) {
+            // Mail is padded with no-break spaces in tiny type.
+            if !is_shown && !text.trim().is_empty() {
+                // The white space around it stays, since in Markdown that parts the blocks.
+                let source = self.source.get(range.clone()).unwrap_or_default();
+                let start = range.end - source.trim_ascii_start().len();
+                self.cuts.push(Cut::out(start..start + source.trim_ascii().len(), "hidden_html"));
+            }
         }
     }
 }

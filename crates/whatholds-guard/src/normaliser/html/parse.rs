@@ -19,7 +19,7 @@ use scraper::{Html, HtmlTreeSink};
 use super::attributes::{self, MAX_ATTRIBUTES};
 use super::{Cut, Limit};
 
-/// As deep as Chromium builds a tree.
+/// A page this deep is always read. It is as deep as Chromium builds a tree.
 pub(in crate::normaliser) const MAX_DEPTH: usize = 512;
 
 const FIRST_STAND_IN: u32 = 0x1_0000;
@@ -29,20 +29,25 @@ const TAG_NUMBER: &str = "tag no";
 
 pub(super) struct Page {
     pub tree: Html,
-    pieces: Vec<(Range<usize>, String)>,
+    /// Each piece of text that is not blank: its range in the source, and its characters.
+    pub pieces: Vec<(Range<usize>, String)>,
     labelled_tags: Vec<(Range<usize>, Tag)>,
 }
 
 impl Page {
     /// The source range and the text behind a character of the tree. White space stands for itself.
     pub fn piece(&self, stand_in: char) -> Option<&(Range<usize>, String)> {
-        self.pieces.get(u32::from(stand_in).checked_sub(FIRST_STAND_IN)? as usize)
+        self.pieces.get(piece_number(stand_in)?)
     }
 
     /// The element's start tag, if it has attributes that say something to a reader.
     pub fn labelled_tag(&self, element: &Element) -> Option<&(Range<usize>, Tag)> {
         self.labelled_tags.get(element.attr(TAG_NUMBER)?.parse::<usize>().ok()?)
     }
+}
+
+pub(super) fn piece_number(stand_in: char) -> Option<usize> {
+    u32::from(stand_in).checked_sub(FIRST_STAND_IN).map(|number| number as usize)
 }
 
 /// The page, and the cuts that need no tree: comments, and words that the parser swallows.

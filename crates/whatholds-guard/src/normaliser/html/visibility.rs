@@ -179,6 +179,12 @@ impl Appearance {
     }
 }
 
+/// In a drawing, only some elements show the text that stands directly in them.
+pub(super) fn draws_own_text(element: &Element) -> bool {
+    element.name.ns != html5ever::ns!(svg)
+        || matches!(element.name(), "a" | "foreignObject" | "text" | "textPath" | "title" | "tspan")
+}
+
 fn is_undrawn(element: &Element) -> bool {
     let has = |attribute| element.attrs().any(|(name, _)| name == attribute);
     has("hidden")

@@ -28,15 +28,18 @@ pub(super) fn decode(text: &str, words: &[Range<usize>]) -> Vec<String> {
     let in_one_run = |a: &Range<usize>, b: &Range<usize>| {
         let start = *run_start.get_or_insert(a.start);
         let gap = text.as_bytes().get(a.end..b.start).unwrap_or_default();
-        let may_wrap =
-            a.end - start >= SHORTEST_WRAPPED_LINE && gap.contains(&b'\n') && gap.len() < 8;
-        let joins =
-            gap.iter().all(|byte| b"+/-_".contains(byte) || may_wrap && byte.is_ascii_whitespace());
+        let may_wrap = a.end - start >= SHORTEST_WRAPPED_LINE && gap.contains(&b'\n');
+        let joins = gap.iter().all(|byte| {
+            matches!(byte, b'+' | b'/' | b'-' | b'_') || may_wrap && byte.is_ascii_whitespace()
+        });
         run_start = run_start.filter(|_| joins);
         joins
     };
     for run in words.chunk_by(in_one_run) {
         let (Some(first), Some(last)) = (run.first(), run.last()) else { continue };
+        if last.end - first.start < SHORTEST_BASE64 {
+            continue;
+        }
         let is_padded = text.as_bytes().get(last.end) == Some(&b'=');
         match blob(part(text, &(first.start..last.end)), is_padded) {
             Some(inner) => decoded.push(inner),
@@ -47,7 +50,11 @@ pub(super) fn decode(text: &str, words: &[Range<usize>]) -> Vec<String> {
             None => {}
         }
     }
-    let is_code = |word: &Range<usize>| word.len() <= 8 && code_digits(part(text, word)).is_some();
+    let is_code = |word: &Range<usize>| {
+        text.as_bytes().get(word.start).is_some_and(u8::is_ascii_hexdigit)
+            && word.len() <= 8
+            && code_digits(part(text, word)).is_some()
+    };
     let in_one_list =
         |a: &Range<usize>, b: &Range<usize>| b.start - a.end <= 4 && is_code(a) && is_code(b);
     let lists = words.chunk_by(in_one_list).filter(|list| list.len() >= FEWEST_CODES);

@@ -23,18 +23,31 @@ pub(super) fn fold(text: &str, findings: &mut Findings) -> Option<String> {
             folded.push_str(line);
         } else {
             plain.clear();
-            line.chars().for_each(|character| push_plain(character, &mut plain));
-            push_words(&plain, &mut folded, findings);
+            push_plain_line(line, &mut plain);
+            if plain.contains(|character: char| !character.is_ascii() && is_letter(character)) {
+                push_words(&plain, &mut folded, findings);
+            } else {
+                folded.push_str(&plain);
+            }
         }
     }
     Some(folded)
 }
 
+fn push_plain_line(mut line: &str, plain: &mut String) {
+    while let Some((ascii, rest)) =
+        line.split_at_checked(line.bytes().take_while(u8::is_ascii).count())
+    {
+        plain.push_str(ascii);
+        let mut rest = rest.chars();
+        let Some(character) = rest.next() else { return };
+        push_plain(character, plain);
+        line = rest.as_str();
+    }
+}
+
 /// Folds what is the same character in another dress.
 fn push_plain(character: char, plain: &mut String) {
-    if character.is_ascii() {
-        return plain.push(character);
-    }
     if is_invisible(character) {
         // Tags can only be here because something was decoded, and the model can decode it too.
         return plain.extend(untag(character));

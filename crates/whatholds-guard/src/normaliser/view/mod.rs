@@ -23,7 +23,7 @@ pub(super) fn build(
 ) -> Result<Option<String>, Limit> {
     let mut view = reveal(text, 0, findings)?;
     // Markup can part the letters of a word, and only the rendering joins them.
-    if let Some(rendered) = rendered.map(str::trim).filter(|rendered| !text.contains(rendered)) {
+    if let Some(rendered) = rendered.map(str::trim).filter(|rendered| *rendered != text.trim()) {
         append(&mut view, &reveal(rendered, 0, findings)?);
     }
     Ok((view != text).then(|| view.into_owned()))
@@ -46,11 +46,11 @@ fn reveal<'a>(
         view = unescaped.into();
         depth += 1;
     }
-    let mut words = runs(&view, |byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
+    let mut words = words_of(&view);
     let mut decoded = encodings::decode(&view, &words);
     if let Some(joined) = spacing::join(&view, &words) {
         view = joined.into();
-        words = runs(&view, |byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
+        words = words_of(&view);
     }
     let deciphered = ciphers::decipher(&view, &words);
     // A few numbers or one word can decode by chance.
@@ -82,16 +82,19 @@ fn unescape(text: &str) -> Option<String> {
     };
     let plain = Unescaped::new(text, b'\\', backslash).text;
     let plain = Unescaped::new(&plain, b'&', |_, rest| escapes::entity(rest)).text;
-    let plain = percent_encoding::percent_decode_str(&plain).decode_utf8_lossy();
-    (plain != text).then(|| plain.into_owned())
+    let plain = match plain.contains('%') {
+        true => percent_encoding::percent_decode_str(&plain).decode_utf8_lossy().into_owned(),
+        false => plain,
+    };
+    (plain != text).then_some(plain)
 }
 
-/// The longest runs of bytes that pass a test.
-fn runs(text: &str, belongs: impl Fn(u8) -> bool) -> Vec<Range<usize>> {
+/// The runs of letters and digits. All that is not ASCII counts as a letter.
+fn words_of(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::with_capacity(text.len() / 5);
     let mut start = 0;
     for (at, byte) in text.bytes().enumerate() {
-        if !belongs(byte) {
+        if byte.is_ascii() && !byte.is_ascii_alphanumeric() {
             if start < at {
                 found.push(start..at);
             }
