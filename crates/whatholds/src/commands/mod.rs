@@ -1,9 +1,11 @@
 //! The commands and their flags.
 
+mod completions;
 mod demo;
 mod diff;
 mod report;
 mod run;
+mod schema;
 mod show;
 
 use clap::{Parser, Subcommand};
@@ -34,6 +36,8 @@ pub enum Command {
     Report(report::Args),
     Show(show::Args),
     Diff(diff::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -44,6 +48,8 @@ impl Command {
             Self::Report(args) => report::run(args),
             Self::Show(args) => show::run(args),
             Self::Diff(args) => diff::run(args),
+            Self::Schema(args) => schema::run(args),
+            Self::Completions(args) => completions::run(args),
         }
     }
 }
