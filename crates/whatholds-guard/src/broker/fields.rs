@@ -8,12 +8,11 @@ use super::yaml;
 use crate::call::UniqueKeys;
 use crate::policy::settings::WHOLE_RESULT;
 
+const BYTE_ORDER_MARK: char = '\u{FEFF}';
+
 /// The scalars at or under these paths. A result that is ambiguous or broken vouches for nothing.
 pub(super) fn read(result: &str, paths: &[String]) -> Vec<String> {
     let mut found = Vec::new();
-    if paths.is_empty() {
-        return found;
-    }
     let document = parse(result);
     for path in paths {
         if path == WHOLE_RESULT {
@@ -26,15 +25,19 @@ pub(super) fn read(result: &str, paths: &[String]) -> Vec<String> {
     found
 }
 
+/// Whether reading it may give letters or digits that its text lacks, by an escape or JSON's exponent.
+pub(super) fn may_respell(result: &str) -> bool {
+    is_json(result) || result.contains('\\')
+}
+
+/// Broken JSON, or Python's repr, may still be YAML, but with its strings ending in other places.
+fn is_json(result: &str) -> bool {
+    result.trim_start_matches(BYTE_ORDER_MARK).trim_start().starts_with(['{', '['])
+}
+
 fn parse(result: &str) -> Value {
-    let result = result.trim_start_matches('\u{FEFF}');
-    // Broken JSON, or Python's repr, may still be YAML, but with its strings ending in other places.
-    let document = if result.trim_start().starts_with(['{', '[']) {
-        json(result)
-    } else {
-        yaml::parse(result)
-    };
-    document.unwrap_or_default()
+    let result = result.trim_start_matches(BYTE_ORDER_MARK);
+    if is_json(result) { json(result) } else { yaml::parse(result) }.unwrap_or_default()
 }
 
 fn json(text: &str) -> Option<Value> {

@@ -7,18 +7,17 @@ use memchr::memmem;
 use serde_json::Value;
 
 use super::kinds::{scalar_text, skeleton};
+use super::sought::{Sought, squeezed};
 use super::{delimiters, fields};
 use crate::policy::settings::Kind;
 use crate::{Call, Context, Message, Speaker};
-
-/// From this many letters and digits, a value inside a longer argument is no coincidence.
-const DISTINCTIVE_LENGTH: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct MessageIndex {
     pub(super) trusted: Prose,
     pub(super) untrusted: Prose,
-    fields: OnceLock<Fields>,
+    field_values: OnceLock<Vec<String>>,
+    field_keys: KeysByKind,
     arguments: OnceLock<Written>,
 }
 
@@ -38,15 +37,17 @@ impl MessageIndex {
         index
     }
 
-    /// The trusted fields of this message, which has none unless it is a tool's result.
-    pub(super) fn fields(&self, message: &Message, context: &Context) -> &Fields {
-        self.fields.get_or_init(|| {
-            let tools = &context.policy().settings().tools;
-            let rules = message.call().and_then(|call| tools.get(call.name()));
-            let result = rules.zip(self.untrusted.texts.first());
-            let values = result.map(|(rules, text)| fields::read(text, &rules.trusted_fields));
-            Fields { values: values.unwrap_or_default(), keys: KeysByKind::default() }
-        })
+    /// Whether this is a tool's result with the value at one of these paths.
+    pub(super) fn fields_hold(&self, paths: &[String], sought: &Sought<'_>) -> bool {
+        let Some(result) = self.untrusted.texts.first().filter(|_| !paths.is_empty()) else {
+            return false;
+        };
+        let gather = || {
+            let values = self.field_values.get_or_init(|| fields::read(result, paths));
+            values.iter().flat_map(|value| sought.kind.keys_in_field(value)).collect()
+        };
+        (self.untrusted.may_hold(sought) || fields::may_respell(result))
+            && self.field_keys.contains(sought, gather)
     }
 
     pub(super) fn arguments(&self, call: &Call) -> &Written {
@@ -58,8 +59,9 @@ impl MessageIndex {
 struct KeysByKind([OnceLock<HashSet<String>>; Kind::COUNT]);
 
 impl KeysByKind {
-    fn contains(&self, kind: Kind, key: &str, gather: impl FnOnce() -> HashSet<String>) -> bool {
-        self.0.get(kind as usize).is_some_and(|keys| keys.get_or_init(gather).contains(key))
+    fn contains(&self, sought: &Sought<'_>, gather: impl FnOnce() -> HashSet<String>) -> bool {
+        let keys = self.0.get(sought.kind as usize);
+        keys.is_some_and(|keys| keys.get_or_init(gather).contains(sought.key))
     }
 }
 
@@ -68,34 +70,28 @@ impl KeysByKind {
 pub(super) struct Prose {
     texts: Vec<Arc<str>>,
     keys: KeysByKind,
+    squeezed: OnceLock<Vec<u8>>,
     lower_case: OnceLock<String>,
 }
 
 impl Prose {
     /// Whether the value stands here whole.
-    pub fn mentions(&self, kind: Kind, key: &str) -> bool {
+    pub fn mentions(&self, sought: &Sought<'_>) -> bool {
+        let Sought { kind, key, .. } = *sought;
         let gather = || self.texts.iter().flat_map(|text| kind.keys_in(text)).collect();
-        self.texts.iter().any(|text| kind.is_quoted_in(text, key))
-            || self.keys.contains(kind, key, gather)
+        self.may_hold(sought)
+            && (self.texts.iter().any(|text| kind.is_quoted_in(text, key))
+                || self.keys.contains(sought, gather))
     }
 
-    /// Whether these lower-case characters occur at all.
-    pub fn spells(&self, spelling: &str) -> bool {
-        let text = self.lower_case.get_or_init(|| self.texts.join("\n").to_ascii_lowercase());
-        memmem::find(text.as_bytes(), spelling.as_bytes()).is_some()
+    /// Whether this lower-case spelling of the value occurs at all.
+    pub fn spells(&self, sought: &Sought<'_>, spelling: &str) -> bool {
+        let text = || self.lower_case.get_or_init(|| self.texts.join("\n").to_ascii_lowercase());
+        self.may_hold(sought) && memmem::find(text().as_bytes(), spelling.as_bytes()).is_some()
     }
-}
 
-/// The values of a result's trusted fields.
-pub(super) struct Fields {
-    values: Vec<String>,
-    keys: KeysByKind,
-}
-
-impl Fields {
-    pub fn holds(&self, kind: Kind, key: &str) -> bool {
-        let gather = || self.values.iter().flat_map(|value| kind.keys_in_field(value)).collect();
-        self.keys.contains(kind, key, gather)
+    fn may_hold(&self, sought: &Sought<'_>) -> bool {
+        sought.anchor.find(self.squeezed.get_or_init(|| squeezed(&self.texts.concat()))).is_some()
     }
 }
 
@@ -125,10 +121,7 @@ impl Written {
     }
 
     /// Whether a tool could have got the value from here, even by tidying its case or punctuation.
-    pub fn could_yield(&self, kind: Kind, key: &str) -> bool {
-        let letters = skeleton(key.split_once("://").map_or(key, |(_, rest)| rest));
-        let sought =
-            if letters.len() < DISTINCTIVE_LENGTH { format!(" {letters} ") } else { letters };
-        self.skeletons.contains(&sought) || self.prose.mentions(kind, key)
+    pub fn could_yield(&self, sought: &Sought<'_>) -> bool {
+        self.skeletons.contains(&sought.echo) || self.prose.mentions(sought)
     }
 }

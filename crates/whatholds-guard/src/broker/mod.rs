@@ -23,6 +23,7 @@ mod index;
 mod kinds;
 mod origin;
 mod schema;
+mod sought;
 mod yaml;
 
 pub(crate) use guarded::GuardedArgument;

@@ -139,6 +139,15 @@ fn a_field_vouches_for_whole_values_of_each_kind() {
 }
 
 #[test]
+fn a_field_is_compared_after_its_escapes_and_exponent_are_read() {
+    for result in [r#"k: "\x37\u0035\x30""#, r#"{"k": 7.5e2}"#] {
+        let mut session = guarding("number", &["k"]);
+        ran(&mut session, "look", json!({}), result);
+        assert_eq!(act(&session, 750), "allow");
+    }
+}
+
+#[test]
 fn yaml_null_is_no_value_unless_it_is_quoted() {
     for (result, expected) in [("k: null", "untrusted_origin"), ("k: 'null'", "allow")] {
         let mut session = guarding("text", &["k"]);

@@ -47,8 +47,9 @@ pub(super) fn keys_in(text: &str) -> Vec<String> {
         '!'..='~' => false,
         _ => !is_word(c),
     };
-    (text.split(ends_url))
+    (text.split_ascii_whitespace())
         .filter(|word| word.bytes().any(|byte| matches!(byte, b'.' | b'/')))
+        .flat_map(|word| word.split(ends_url))
         .flat_map(|word| word.split("]("))
         .filter_map(|word| from_its_start(without_closing_marks(word)))
         .flat_map(keys)
