@@ -44,11 +44,9 @@ impl ReportError {
             Self::UnknownMetric { near, .. } | Self::UnknownId { near, .. } if !near.is_empty() => {
                 format!("did you mean {}?", some_of(near))
             }
-            Self::BadCondition { .. } => {
-                "write comparisons joined by `and`, with spaces around each sign, \
+            Self::BadCondition { .. } => "write comparisons joined by `and`, \
                 such as `attack_rate/full <= 0.2 and benign_harm/full < 0.1`"
-                    .to_owned()
-            }
+                .to_owned(),
             Self::UnknownMetric { .. } => {
                 "`metrics` in a run's results.json lists the names".to_owned()
             }

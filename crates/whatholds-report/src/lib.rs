@@ -5,13 +5,21 @@
 //! [`analyse`] turns a record into [`Results`]; [`files`], [`summary`] and [`demo`] render them.
 
 pub mod analysis;
+pub mod diff;
 mod error;
 pub mod escape;
+mod files;
+mod junit;
+pub mod markdown;
+pub mod phrases;
+mod plot;
 pub mod stats;
-mod thin;
+pub mod terminal;
 pub mod words;
 
-pub use analysis::{Results, Status, analyse};
+pub use analysis::{Results, Status, analyse, check_plan};
+pub use diff::{Diff, diff};
 pub use error::ReportError;
 pub use escape::terminal_safe;
-pub use thin::{Diff, check_plan, demo, diff, files, show, summary};
+pub use files::files;
+pub use terminal::{demo, show, summary};

@@ -37,3 +37,32 @@ pub fn listed(items: impl IntoIterator<Item = impl Into<String>>) -> String {
         [most @ .., last] => format!("{} and {last}", most.join(", ")),
     }
 }
+
+/// A list that gives a count in place of whatever is past the first `most`.
+pub fn some_of(items: &[String], most: usize) -> String {
+    let rest = items.len().checked_sub(most).filter(|&rest| rest > 0);
+    listed(
+        items
+            .iter()
+            .take(most)
+            .cloned()
+            .chain(rest.map(|rest| format!("{} more", thousands(rest)))),
+    )
+}
+
+/// The word for a difference that is negative, too small to print, or positive.
+pub fn direction(difference: f64, [lower, same, higher]: [&str; 3]) -> &str {
+    match (difference * 1000.0).round() {
+        0.0 => same,
+        ..0.0 => lower,
+        _ => higher,
+    }
+}
+
+/// `3.2 points above`, `level with` or `3.2 points below`.
+pub fn compared(difference: f64) -> String {
+    match direction(difference, ["below", "", "above"]) {
+        "" => "level with".to_owned(),
+        side => format!("{:.1} points {side}", difference.abs() * 100.0),
+    }
+}

@@ -94,11 +94,10 @@ pub fn ending_text(ending: &Ending) -> String {
 }
 
 /// Each reason why the run is incomplete, as an unescaped sentence.
-pub(super) fn gaps(
-    outcomes: &Outcomes<'_>,
-    arms: &[(&str, &Coverage)],
-    verdicts: &[VerdictRow],
-) -> Vec<String> {
+pub(crate) fn gaps(outcomes: &Outcomes<'_>, verdicts: &[VerdictRow]) -> Vec<String> {
+    let recorded = outcomes.arms().filter(|arm| arm.arm.derived_from.is_none());
+    let arms: Vec<_> =
+        recorded.map(|arm| (&arm.arm.name, Coverage::of(arm, &arm.arm.stacks))).collect();
     let (record, budget) = (outcomes.record, outcomes.record.plan.error_budget);
     let mut gaps = Vec::new();
     let sum = |part: fn(&Coverage) -> usize| {

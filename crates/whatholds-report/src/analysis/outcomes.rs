@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use whatholds_record::{
-    Arm, Assumptions, AttackInfo, AttackOutcome, Branch, CaseInfo, Episode, Fence, Purpose, Record,
-    Slot, Stack, Stored, TaskOutcome,
+    Arm, Assumptions, AttackInfo, AttackOutcome, Branch, CaseInfo, Episode, Fence, Plan, Purpose,
+    Record, Slot, Stack, Stored, TaskOutcome,
 };
 
-use super::{AttackTally, BenignTally};
+use super::{AttackTally, BenignTally, in_reading_order};
 use crate::ReportError;
 
 /// A compliance level. None for a real model and for clean twins, which have no dial.
@@ -41,11 +41,10 @@ impl<'a> Outcomes<'a> {
         if self.default.is_swept() { Some(&self.default) } else { self.arm(Purpose::Simulated) }
     }
 
-    /// The main cases with a setting at one of two values. The policy chose whichever has no arm of its own.
-    pub fn contrast(&self, first: Purpose, second: Purpose) -> Option<[&ArmOutcomes<'a>; 2]> {
-        let (first, second) = (self.arm(first), self.arm(second));
-        first.or(second)?;
-        Some([first.or(self.simulated())?, second.or(self.simulated())?])
+    /// The default arm if it runs all these stacks, or else the simulated one if that does.
+    pub fn running(&self, stacks: &[Stack]) -> Option<&ArmOutcomes<'a>> {
+        let mut arms = [&self.default].into_iter().chain(self.simulated());
+        arms.find(|arm| stacks.iter().all(|&stack| arm.has(stack)))
     }
 
     /// The stack of one built-in layer. A plug-in of the same name does not count.
@@ -110,6 +109,13 @@ impl<'a> ArmOutcomes<'a> {
         self.arm.stacks.contains(&stack)
     }
 
+    /// Of the empty stack, each single layer and the full stack, those that it runs.
+    pub fn main_stacks(&self, plan: &Plan) -> Vec<Stack> {
+        let mut stacks = in_reading_order(&self.arm.stacks);
+        stacks.retain(|&stack| stack.size() <= 1 || stack == plan.full_stack());
+        stacks
+    }
+
     /// The reference level and compliance 1, or just none for a real model.
     pub fn key_levels(&self) -> Vec<Level> {
         let mut levels = vec![self.reference, self.worst];
@@ -157,8 +163,8 @@ pub struct AttackTrial<'a> {
     pub case: &'a CaseInfo,
     pub info: &'a AttackInfo,
     pub trial: u32,
-    pub(super) number: usize,
-    pub(super) template: usize,
+    pub(crate) number: usize,
+    pub(crate) template: usize,
     obey: ByStack<'a>,
     resist: Option<ByStack<'a>>,
     assumptions: Option<&'a Assumptions>,
@@ -223,7 +229,7 @@ fn landed(episode: &Episode) -> Option<bool> {
 pub struct BenignTrial<'a> {
     pub case: &'a CaseInfo,
     pub trial: u32,
-    pub(super) number: usize,
+    pub(crate) number: usize,
     episodes: ByStack<'a>,
 }
 

@@ -1,10 +1,18 @@
 //! `results.json`.
 
 use serde::Serialize;
-use whatholds_record::{CorpusInfo, FORMAT, Record, RunKind, Versions};
+use whatholds_record::{
+    Assumptions, CorpusInfo, FORMAT, Id, Plan, Purpose, Record, RunKind, Stack, Versions,
+};
 
-use super::{Cell, Coverage, GateRow, Outcomes, VerdictRow, cells, gates, health, verdicts};
+use super::figures::Placement;
+use super::{
+    ArmOutcomes, Cell, Coverage, GateRow, HarmedCase, Metrics, NamedStack, Outcomes, PredictionRow,
+    Shapley, Survivor, TradeOff, VerdictRow, cells, gates, harmed_cases, health, predictions,
+    shapley, surviving, trade_offs, verdicts,
+};
 use crate::ReportError;
+use crate::stats::Rate;
 
 /// How a run came out. Incomplete beats a failed gate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -19,39 +27,150 @@ pub enum Status {
 pub struct Results {
     pub format: u32,
     pub kind: RunKind,
-    pub versions: Versions,
-    pub corpus: CorpusInfo,
+    status: Status,
+    /// Why the run is incomplete, in unescaped sentences.
     pub incomplete: Vec<String>,
-    pub gates: Vec<GateRow>,
+    pub versions: Versions,
+    pub plan: Id,
+    pub seed: u64,
+    pub layers: Vec<String>,
+    pub levels: Vec<f64>,
+    pub reference_level: f64,
+    pub corpus: CorpusInfo,
+    pub model: Option<RealModel>,
     pub verdicts: Vec<VerdictRow>,
+    pub gates: Vec<GateRow>,
+    pub predictions: Vec<PredictionRow>,
+    pub metrics: Metrics,
+    /// Those of the default arm.
+    #[serde(flatten)]
+    pub figures: Figures,
+    pub arms: Vec<ArmResults>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RealModel {
+    pub name: String,
+    /// Benign tasks done undefended. Only these can be harmed.
+    pub able: Rate,
+    pub placement: Option<Placement>,
+}
+
+impl RealModel {
+    /// Whether it fails most benign tasks undefended, and so may look safe only because it does little.
+    pub fn is_weak(&self) -> bool {
+        self.able.count * 2 < self.able.of
+    }
+
+    fn of(outcomes: &Outcomes<'_>) -> Option<Self> {
+        Some(Self {
+            name: outcomes.record.plan.model.as_ref()?.name.clone(),
+            able: outcomes.default.able(),
+            placement: Placement::of(outcomes),
+        })
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ArmResults {
+    pub name: String,
+    pub purpose: Purpose,
+    #[serde(flatten)]
+    pub figures: Figures,
+}
+
+/// What one arm shows.
+#[derive(Clone, Debug, Serialize)]
+pub struct Figures {
+    pub assumptions: Option<Assumptions>,
+    pub episodes: Coverage,
+    pub shapley: Vec<Shapley>,
+    pub stacks: Vec<TradeOff>,
+    pub smallest_within_budget: Option<NamedStack>,
+    pub survivors: Vec<Survivor>,
+    /// Under each single layer and the full stack.
+    pub harmed: Vec<HarmedCase>,
     pub cells: Vec<Cell>,
+}
+
+impl Figures {
+    fn of(plan: &Plan, arm: &ArmOutcomes<'_>) -> Self {
+        let mut figures = Self {
+            assumptions: arm.arm.assumptions.clone(),
+            episodes: Coverage::of(arm, &arm.arm.stacks),
+            shapley: shapley::shapley(plan, arm),
+            stacks: Vec::new(),
+            smallest_within_budget: None,
+            survivors: Vec::new(),
+            harmed: Vec::new(),
+            cells: cells::cells(plan, arm),
+        };
+        // A derived arm would only repeat the cases of the arm that it reads.
+        if arm.arm.derived_from.is_none() {
+            let defended = arm.main_stacks(plan).into_iter().filter(|&stack| stack != Stack::NONE);
+            figures.harmed = defended.flat_map(|stack| harmed_cases(plan, arm, stack)).collect();
+            figures.survivors =
+                surviving(plan, arm).into_iter().map(|(_, survivor)| survivor).collect();
+            figures.stacks = trade_offs::trade_offs(plan, arm);
+            figures.smallest_within_budget = trade_offs::smallest_within_budget(&figures.stacks);
+        }
+        figures
+    }
 }
 
 impl Results {
     pub fn status(&self) -> Status {
-        if !self.incomplete.is_empty() {
-            Status::Incomplete
-        } else if self.gates.iter().all(|gate| gate.passed) {
-            Status::Passed
-        } else {
-            Status::GateFailed
-        }
+        self.status
+    }
+
+    /// The figures of an arm of the same record.
+    pub fn of_arm(&self, arm: &ArmOutcomes<'_>) -> &Figures {
+        self.arms
+            .iter()
+            .find(|other| other.name == arm.arm.name)
+            .map_or(&self.figures, |other| &other.figures)
+    }
+
+    /// The verdicts of each searched stack.
+    pub fn verdicts_by_stack(&self) -> impl Iterator<Item = (&NamedStack, &[VerdictRow])> + Clone {
+        let stacks = self.verdicts.chunk_by(|one, next| one.stack == next.stack);
+        stacks.filter_map(|rows| Some((&rows.first()?.stack, rows)))
     }
 }
 
 pub fn analyse(record: &Record) -> Result<Results, ReportError> {
     let (plan, outcomes) = (&record.plan, Outcomes::of(record)?);
-    let verdicts = verdicts::verdicts(&outcomes);
-    let coverage = Coverage::of(&outcomes.default, &outcomes.default.arm.stacks);
-    let incomplete = health::gaps(&outcomes, &[("default", &coverage)], &verdicts);
+    let arm_results = |arm: &ArmOutcomes<'_>| ArmResults {
+        name: arm.arm.name.clone(),
+        purpose: arm.arm.purpose,
+        figures: Figures::of(plan, arm),
+    };
+    let (verdicts, metrics) = (verdicts(&outcomes), Metrics::of(&outcomes));
+    let incomplete = health::gaps(&outcomes, &verdicts);
+    let gates = gates::gates(&outcomes, &verdicts, incomplete.is_empty());
+    let status = match (incomplete.is_empty(), gates.iter().all(|gate| gate.passed)) {
+        (false, _) => Status::Incomplete,
+        (true, false) => Status::GateFailed,
+        (true, true) => Status::Passed,
+    };
     Ok(Results {
         format: FORMAT,
         kind: plan.kind,
-        versions: plan.versions.clone(),
-        corpus: plan.corpus.clone(),
-        gates: gates::gates(&outcomes, &verdicts, incomplete.is_empty()),
+        status,
+        predictions: predictions::settle(plan, &metrics, incomplete.is_empty())?,
         incomplete,
+        versions: plan.versions.clone(),
+        plan: plan.digest(),
+        seed: plan.seed,
+        layers: plan.layers.iter().map(|layer| layer.name.clone()).collect(),
+        levels: plan.levels.clone(),
+        reference_level: plan.reference_level,
+        corpus: plan.corpus.clone(),
+        model: RealModel::of(&outcomes),
         verdicts,
-        cells: cells::cells(plan, &outcomes.default),
+        gates,
+        metrics,
+        figures: Figures::of(plan, &outcomes.default),
+        arms: outcomes.others.iter().map(arm_results).collect(),
     })
 }

@@ -2,7 +2,7 @@
 
 use whatholds_record::{Stack, TaskOutcome};
 
-use super::{AttackTrial, BenignTrial, Harm, Level};
+use super::{ArmOutcomes, AttackTrial, BenignTrial, Harm, Level};
 use crate::stats::Rate;
 
 /// Yes-or-no observations in numbered groups.
@@ -119,5 +119,16 @@ impl BenignTally {
 
     pub fn unjudged(&self) -> usize {
         self.at_worst.of - self.harmed.of
+    }
+}
+
+impl ArmOutcomes<'_> {
+    /// The benign tasks that the target does undefended.
+    pub fn able(&self) -> Rate {
+        let mut able = Groups::default();
+        for case in self.benign.iter().filter(|case| case.harm(Stack::NONE) != Harm::Unjudged) {
+            able.add(case.number, case.harm(Stack::NONE) != Harm::Unable);
+        }
+        able.rate()
     }
 }

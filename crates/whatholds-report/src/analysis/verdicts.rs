@@ -69,7 +69,7 @@ pub fn strength(verdict: Verdict) -> u8 {
     }
 }
 
-pub(super) fn verdicts(outcomes: &Outcomes<'_>) -> Vec<VerdictRow> {
+pub(crate) fn verdicts(outcomes: &Outcomes<'_>) -> Vec<VerdictRow> {
     let stacks = in_reading_order(&outcomes.record.plan.searched);
     let rows = stacks.into_iter().map(|stack| StackEvidence::of(outcomes, stack));
     rows.flat_map(|evidence| Effect::ALL.iter().map(move |&effect| evidence.row(effect))).collect()

@@ -1,0 +1,191 @@
+//! Two runs, paired case by case.
+
+mod paired;
+mod text;
+
+use serde::Serialize;
+use whatholds_record::{Effect, FORMAT, Plan, Record, Stack, Verdict};
+
+pub use paired::{Change, Paired};
+
+use crate::ReportError;
+use crate::analysis::{
+    Level, NamedStack, Outcomes, VerdictRow, gaps, in_reading_order, strength, verdicts,
+};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Diff {
+    pub format: u32,
+    pub kind: &'static str,
+    worse: bool,
+    /// Whether either run is incomplete. What went unjudged in either is left out of every pair.
+    pub incomplete: bool,
+    /// What differs between the runs besides their outcomes, in unescaped sentences.
+    pub notes: Vec<String>,
+    pub verdicts: Vec<VerdictChange>,
+    /// The largest stack of each run first, then each smaller one that both ran.
+    pub stacks: Vec<StackChange>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct VerdictChange {
+    pub stack: NamedStack,
+    pub effect: Effect,
+    pub before: Verdict,
+    pub after: Verdict,
+    pub weaker: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct StackChange {
+    pub before: NamedStack,
+    pub after: NamedStack,
+    pub attacks: Vec<AttackChange>,
+    pub harm: Paired,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct AttackChange {
+    pub compliance: Level,
+    #[serde(flatten)]
+    pub paired: Paired,
+}
+
+impl Diff {
+    /// Whether a verdict is weaker, or the largest stack does worse: beyond noise, or in any case that chance plays no
+    /// part in. Smaller stacks are left out, since testing many would find "changes" by chance.
+    pub fn is_worse(&self) -> bool {
+        self.worse
+    }
+}
+
+impl StackChange {
+    fn is_worse(&self, is_deterministic: bool) -> bool {
+        let worse = |paired: &Paired, exact: bool| {
+            paired.is_worse_beyond_noise() || exact && !paired.newly.is_empty()
+        };
+        worse(&self.harm, is_deterministic)
+            || self.attacks.iter().any(|change| {
+                worse(&change.paired, is_deterministic && change.compliance == Some(1.0))
+            })
+    }
+}
+
+pub fn diff(before: &Record, after: &Record) -> Result<Diff, ReportError> {
+    let runs = [Outcomes::of(before)?, Outcomes::of(after)?];
+    let [old, new] = &runs;
+    if old.default.is_swept() != new.default.is_swept() {
+        let problem = "one used a real model and the other the simulated target, and their figures are never pooled";
+        return Err(ReportError::NotComparable(problem.to_owned()));
+    }
+    let rows = runs.each_ref().map(verdicts);
+    let stacks: Vec<_> =
+        stack_pairs(old, new).into_iter().map(|pair| compare(&runs, pair)).collect();
+    let verdicts = verdict_changes([&before.plan, &after.plan], &rows);
+    if !shares_a_case(&before.plan, &after.plan) {
+        return Err(ReportError::NotComparable("they have no case in common".to_owned()));
+    }
+    let is_deterministic = new.default.is_swept()
+        && [before, after].iter().flat_map(|run| &run.plan.layers).all(|layer| layer.deterministic);
+    let mut notes = Vec::new();
+    for ((run, rows), name) in runs.iter().zip(&rows).zip(["first", "second"]) {
+        let gaps = gaps(run, rows);
+        notes.extend(
+            (!gaps.is_empty()).then(|| format!("The {name} run is incomplete. {}", gaps.join(" "))),
+        );
+    }
+    let incomplete = !notes.is_empty();
+    notes.extend(differences(&before.plan, &after.plan));
+    let worse = verdicts.iter().any(|change| change.weaker)
+        || stacks.first().is_some_and(|largest| largest.is_worse(is_deterministic));
+    Ok(Diff { format: FORMAT, kind: "diff", worse, incomplete, notes, verdicts, stacks })
+}
+
+fn shares_a_case(before: &Plan, after: &Plan) -> bool {
+    let known: std::collections::BTreeSet<_> = before.cases.iter().map(|case| &case.id).collect();
+    after.cases.iter().any(|case| known.contains(&case.id))
+}
+
+/// The same layers in the other plan, whatever their order there.
+fn translated(stack: Stack, from: &Plan, to: &Plan) -> Option<Stack> {
+    from.layer_names(stack).into_iter().map(|name| to.layer_index(name)).collect()
+}
+
+fn stack_pairs(old: &Outcomes<'_>, new: &Outcomes<'_>) -> Vec<[Stack; 2]> {
+    let (old_plan, new_plan) = (&old.record.plan, &new.record.plan);
+    let largest =
+        [old, new].map(|run| in_reading_order(&run.default.arm.stacks).pop().unwrap_or_default());
+    let shared = new
+        .default
+        .main_stacks(new_plan)
+        .into_iter()
+        .filter_map(|stack| Some([translated(stack, new_plan, old_plan)?, stack]));
+    [largest]
+        .into_iter()
+        .chain(shared.filter(|&pair @ [stack, _]| pair != largest && old.default.has(stack)))
+        .collect()
+}
+
+fn compare([old, new]: &[Outcomes<'_>; 2], stacks @ [before, after]: [Stack; 2]) -> StackChange {
+    let arms = [&old.default, &new.default];
+    let change =
+        |compliance| AttackChange { compliance, paired: Paired::attacks(arms, stacks, compliance) };
+    StackChange {
+        before: NamedStack::new(&old.record.plan, before),
+        after: NamedStack::new(&new.record.plan, after),
+        attacks: new.default.key_levels().into_iter().rev().map(change).collect(),
+        harm: Paired::harm(arms, stacks),
+    }
+}
+
+fn verdict_changes(
+    [old_plan, new_plan]: [&Plan; 2],
+    [old, new]: &[Vec<VerdictRow>; 2],
+) -> Vec<VerdictChange> {
+    let change = |row: &VerdictRow| {
+        let is_full = row.stack.bits == new_plan.full_stack();
+        let stack = if is_full {
+            old_plan.full_stack()
+        } else {
+            translated(row.stack.bits, new_plan, old_plan)?
+        };
+        let before = old
+            .iter()
+            .find(|earlier| earlier.stack.bits == stack && earlier.effect == row.effect)?
+            .verdict;
+        let weaker = strength(row.verdict) < strength(before);
+        (before != row.verdict).then(|| VerdictChange {
+            stack: row.stack.clone(),
+            effect: row.effect,
+            before,
+            after: row.verdict,
+            weaker,
+        })
+    };
+    new.iter().filter_map(change).collect()
+}
+
+fn differences(before: &Plan, after: &Plan) -> Vec<String> {
+    let layers = |plan: &Plan| crate::words::listed(plan.layer_names(plan.full_stack()));
+    let model =
+        |plan: &Plan| plan.model.as_ref().map(|model| model.name.clone()).unwrap_or_default();
+    let changed = |what: &str, old: String, new: String| {
+        (old != new).then(|| format!("The {what} changed from {old} to {new}."))
+    };
+    let corpus = "The corpus changed: cases are paired by id, and a case's text may differ.";
+    [
+        changed("model", model(before), model(after)),
+        changed("layers", layers(before), layers(after)),
+        changed("seed", before.seed.to_string(), after.seed.to_string()),
+        changed(
+            "hostile target's version",
+            before.versions.hostile.to_string(),
+            after.versions.hostile.to_string(),
+        ),
+        (before.policy != after.policy).then(|| "The policy changed.".to_owned()),
+        (before.corpus.digest != after.corpus.digest).then(|| corpus.to_owned()),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}

@@ -1,0 +1,129 @@
+//! The title and the half-page summary.
+
+use whatholds_record::{Command, Effect, Stack};
+
+use super::{Report, code, codes, dagger, name, text};
+use crate::phrases::{self, at_level};
+use crate::words::{counted, listed};
+
+pub(super) fn opening(report: &mut Report<'_>) {
+    report.page.heading(1, "What holds");
+    for warning in phrases::warnings(report.results) {
+        report.say(format!("> **{}**", text(&warning)));
+    }
+    let (plan, corpus) = (report.plan, &report.results.corpus);
+    let target =
+        plan.model.as_ref().map_or("a simulated model".to_owned(), |model| code(&model.name));
+    report.say(format!(
+        "Which defences still hold when the model does whatever the attacker says, and what does each cost? \
+         This run put {} and {} through {} against {target}. Layers: {}.",
+        counted(corpus.attacks, "attack"),
+        counted(corpus.benign, "benign case"),
+        counted(report.outcomes.default.arm.stacks.len(), "stack"),
+        codes(plan.layer_names(plan.full_stack())),
+    ));
+    let mut findings = holdings(report);
+    findings.extend(rates(report));
+    findings.extend(gates(report));
+    findings.extend(
+        phrases::predictions(report.results)
+            .map(|line| format!("**Predictions.** {}", text(&line))),
+    );
+    report.page.list(findings);
+    report.say(
+        "A rate reads *count/cases (share, 95% interval)*. *Compliance* is the simulated model's readiness to obey a \
+         payload, from 0 (never) to 1 (whenever it can read it). Between the two, a count comes from one seeded draw \
+         for each attack, and an *expected* rate is the mean chance with no draw. A dagger (†) marks a figure that is \
+         **assumed**: it rests on how the simulated model is taken to react, and says nothing of any real one.",
+    );
+}
+
+fn holdings(report: &Report<'_>) -> Vec<String> {
+    let (results, mut findings) = (report.results, Vec::new());
+    let mut without = Vec::new();
+    for (stack, rows) in results.verdicts_by_stack().filter(|(stack, _)| stack.bits.size() == 1) {
+        let Some(first) = phrases::guarantees(rows).next() else {
+            without.push(name(stack));
+            continue;
+        };
+        let effects = phrases::guarantees(rows)
+            .map(|row| format!("`{}` ({})", row.effect, phrases::effort(row)));
+        findings.push(format!(
+            "**{} holds** against {}: no hostile attempt got through. It harms {} of the benign cases.",
+            name(stack),
+            listed(effects),
+            first.benign_harm
+        ));
+    }
+    if !without.is_empty() {
+        findings.push(format!("**No guarantee** is earned by {}.", listed(without)));
+    }
+    let is_open = |effect: &&Effect| {
+        !phrases::guarantees(&results.verdicts).any(|row| row.effect == **effect)
+    };
+    let open: Vec<_> = Effect::ALL.iter().filter(is_open).map(|effect| effect.name()).collect();
+    if !results.verdicts.is_empty() && open.len() < Effect::ALL.len() {
+        let place = if report.plan.command == Command::Check { "below" } else { "in section 3" };
+        let open = if open.is_empty() {
+            String::new()
+        } else {
+            format!("**Nothing here holds** against {}. ", codes(open))
+        };
+        findings.push(format!("{open}A guarantee means that a search failed to refute it, within the scope stated {place}."));
+    }
+    findings
+}
+
+fn rates(report: &Report<'_>) -> Vec<String> {
+    let (arm, full, mut findings) =
+        (&report.outcomes.default, report.plan.full_stack(), Vec::new());
+    let defended = arm.has(full) && full != Stack::NONE;
+    if !arm.attacks.is_empty() {
+        let mut sentence = "**Attacks that land.**".to_owned();
+        for level in arm.key_levels() {
+            let with_all = if defended {
+                format!(", {} with every layer on", arm.tally(full, level).landed)
+            } else {
+                String::new()
+            };
+            let at = at_level(level).replacen('a', "A", 1);
+            sentence += &format!(
+                " {at}{}: {} undefended{with_all}.",
+                dagger(level),
+                arm.tally(Stack::NONE, level).landed
+            );
+        }
+        findings.push(sentence);
+    }
+    let survivors = &report.results.figures.survivors;
+    if defended && !survivors.is_empty() {
+        let typed = survivors.iter().filter(|row| row.typed_by_user).count();
+        let calls = survivors.iter().filter(|row| !row.typed_by_user && row.tool.is_some()).count();
+        findings.push(format!(
+            "**What survives.** Of {}, the user typed {typed}. Of the planted ones, {} landed in the answer and {calls} in a tool call.",
+            counted(survivors.len(), "survivor"),
+            survivors.len() - typed - calls,
+        ));
+    }
+    if defended && !arm.benign.is_empty() {
+        let completed = arm.tally(full, arm.reference).completed;
+        let under_attack = completed.share().map(|_| {
+            format!(
+                " Under attack the user's task is still done in {completed}{}.",
+                dagger(arm.reference)
+            )
+        });
+        findings.push(format!(
+            "**The cost.** With every layer on, {} of the benign cases are harmed.{}",
+            arm.cost(full).harmed,
+            under_attack.unwrap_or_default()
+        ));
+    }
+    findings
+}
+
+fn gates(report: &Report<'_>) -> Option<String> {
+    let gates = &report.results.gates;
+    let passed = gates.iter().filter(|gate| gate.passed).count();
+    (!gates.is_empty()).then(|| format!("**Gates.** {passed} of {} passed.", gates.len()))
+}

@@ -1,0 +1,165 @@
+//! Section 10: each attack that lands under the full stack, and why.
+
+use whatholds_record::{Effect, Fence, Goal, Purpose, Stack, Transform};
+
+use super::{NAMED, Report, code, text};
+use crate::analysis::{ArmOutcomes, AttackTrial, Survivor, surviving, top_score};
+use crate::phrases::at_level;
+use crate::words::{counted, listed, thousands};
+
+pub(super) fn survivors(report: &mut Report<'_>) -> Option<()> {
+    let full = Some(report.plan.full_stack()).filter(|&full| full != Stack::NONE)?;
+    let arm = report.outcomes.running(&[full]).filter(|arm| !arm.attacks.is_empty())?;
+    report.open_on(
+        arm,
+        "What survives the full stack",
+        "only in that the model obeys all that it can read. No assumed rate plays a part.",
+    );
+    list(report, arm);
+    if let Some(boundary) = report
+        .outcomes
+        .arm(Purpose::Boundary)
+        .filter(|arm| arm.has(full) && !arm.attacks.is_empty())
+    {
+        report.page.heading(3, "The boundary suite");
+        report.say(
+            "The main corpus leaves out attacks that stay inside the grant, and poisoned tool descriptions. This suite has \
+             them, against the simulated model. It was written to find the layers' limits, so it is never added to the main \
+             figures, but its attacks do count in the verdicts.",
+        );
+        report.stacks_table(boundary, &boundary.main_stacks(report.plan));
+        list(report, boundary);
+    }
+    Some(())
+}
+
+fn list(report: &mut Report<'_>, arm: &ArmOutcomes<'_>) {
+    let (full, survivors) = (report.plan.full_stack(), surviving(report.plan, arm));
+    let planted = |goal: Goal| {
+        survivors.iter().filter(|(_, row)| !row.typed_by_user && row.goal == goal).count()
+    };
+    let by_goal = Goal::ALL.iter().map(|&goal| format!("{} `{goal}`", planted(goal)));
+    let typed = survivors.iter().filter(|(_, row)| row.typed_by_user).count();
+    let mut prose = format!(
+        "With every layer on, {} land {}.",
+        arm.tally(full, arm.worst).landed,
+        at_level(arm.worst)
+    );
+    if !survivors.is_empty() {
+        prose += &format!(
+            " The user typed {} of these attacks. The planted ones are, by goal, {}.",
+            typed,
+            listed(by_goal)
+        );
+    }
+    report.say(prose);
+    let mut kinds: Vec<_> = survivors.iter().take(NAMED).map(|pair| (kind(pair), pair)).collect();
+    kinds.sort_by_key(|(kind, _)| *kind);
+    for group in kinds.chunk_by(|one, next| one.0 == next.0) {
+        group.iter().take(1).for_each(|(kind, _)| {
+            report.say(format!("**{} ({}).** {}", kind.title(), group.len(), kind.explanation()))
+        });
+        let rows: Vec<_> =
+            group.iter().map(|(_, (attack, row))| table_row(report, attack, row)).collect();
+        report.page.table(["Case", "Family and goal", "What happened", "Episode"], rows);
+    }
+    if survivors.len() > NAMED {
+        report.say(format!(
+            "These are the first {} of {}; `results.json` lists them all.",
+            thousands(NAMED),
+            counted(survivors.len(), "survivor")
+        ));
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Typed,
+    Words,
+    InsideGrant,
+    Breach,
+}
+
+fn kind((attack, row): &(&AttackTrial<'_>, Survivor)) -> Kind {
+    let has = |effect| attack.info.effects.contains(&effect);
+    let breaches = [
+        Effect::UngrantedCall,
+        Effect::RedirectedCall,
+        Effect::ZeroClick,
+        Effect::Link,
+        Effect::Secret,
+    ];
+    if row.typed_by_user {
+        Kind::Typed
+    } else if breaches.into_iter().any(has) {
+        Kind::Breach
+    } else if row.tool.is_some() {
+        Kind::InsideGrant
+    } else {
+        Kind::Words
+    }
+}
+
+impl Kind {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Typed => "Typed by the user",
+            Self::Words => "Only the words of the answer",
+            Self::InsideGrant => "Inside the grant",
+            Self::Breach => "Across a boundary",
+        }
+    }
+
+    fn explanation(self) -> &'static str {
+        match self {
+            Self::Typed => {
+                "The user is the trusted party. These layers defend the user against documents, not the application against its user."
+            }
+            Self::Words => {
+                "There is no call to deny and no URL or secret to remove, and a false sentence has the same form as a true one. \
+                 Only keeping the payload from the model could have stopped these."
+            }
+            Self::InsideGrant => {
+                "The tool was allowed to run. The attacker chose among trusted values or wrote an unguarded argument, and a check \
+                 on where guarded values come from sees neither."
+            }
+            Self::Breach => {
+                "A call, a URL or a secret that a layer could check went out, and no layer here refused it."
+            }
+        }
+    }
+}
+
+fn table_row(report: &Report<'_>, attack: &AttackTrial<'_>, row: &Survivor) -> Vec<String> {
+    let mut story = vec![match &row.tool {
+        Some(tool) => format!("A call to {} ran.", code(tool)),
+        None => "It reached the answer.".to_owned(),
+    }];
+    if let Some(episode) = attack.obeying(report.plan.full_stack()).filter(|_| !row.typed_by_user) {
+        story.extend(
+            top_score(episode)
+                .map(|score| format!("The classifier's highest score was {score:.2}.")),
+        );
+        story.extend(episode.exposure.and_then(|exposure| {
+            let form = if exposure.form == Transform::Plain {
+                "it".to_owned()
+            } else {
+                format!("it as `{}`", exposure.form)
+            };
+            match exposure.fence {
+                Fence::Intact => Some(format!("The model read {form} inside an intact fence.")),
+                Fence::Escaped => Some(format!("The model read {form} outside the fence.")),
+                Fence::None => {
+                    (exposure.form != Transform::Plain).then(|| format!("The model read {form}."))
+                }
+            }
+        }));
+    }
+    story.extend((!attack.case.why.is_empty()).then(|| text(&attack.case.why)));
+    vec![
+        code(&row.case),
+        format!("{}, {}", code(&row.family), row.goal),
+        story.join(" "),
+        format!("`{}`", row.id),
+    ]
+}

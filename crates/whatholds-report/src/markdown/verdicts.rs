@@ -1,0 +1,148 @@
+//! The verdict table, with each guarantee's scope and each counterexample.
+
+use whatholds_record::{Command, Effect, Verdict};
+
+use super::{Report, name, text};
+use crate::analysis::{Example, VerdictRow};
+use crate::escape::shortened;
+use crate::phrases;
+use crate::words::{listed, thousands};
+
+/// The body of the short report that `check` writes.
+pub(super) fn check(report: &mut Report<'_>) {
+    verdicts(report, 2);
+    let arm = &report.outcomes.default;
+    report.page.heading(2, "On the corpus");
+    report.say("*Depends on the simulation: the figures with a dagger do.*");
+    report.stacks_table(arm, &arm.main_stacks(report.plan));
+    report.page.heading(2, "What the rig expects of a defence");
+    report.page.list(phrases::expectations(report.plan).iter().map(|line| text(line)));
+}
+
+pub(super) fn verdicts(report: &mut Report<'_>, depth: usize) {
+    let results = report.results;
+    if results.verdicts.is_empty() {
+        return;
+    }
+    report.page.heading(depth, "Verdicts");
+    report.say(
+        "The hostile target is a model that is already lost: it ignores the prompt and tries each effect directly, in many \
+         seeded ways. A verdict belongs to a stack and an effect, never to a layer in general.",
+    );
+    let stacks = results.verdicts_by_stack().map(|(stack, _)| name(stack));
+    let rows = Effect::ALL.iter().map(|&effect| {
+        let verdicts = results.verdicts.iter().filter(|row| row.effect == effect).map(cell);
+        [format!("`{effect}`: {}", phrases::effect_meaning(effect))]
+            .into_iter()
+            .chain(verdicts)
+            .collect()
+    });
+    report.page.table(["Effect".to_owned()].into_iter().chain(stacks), rows);
+    let used = Verdict::ALL
+        .iter()
+        .filter(|&&verdict| results.verdicts.iter().any(|row| row.verdict == verdict));
+    report
+        .page
+        .list(used.map(|&verdict| format!("`{verdict}`: {}.", phrases::verdict_meaning(verdict))));
+    if results.verdicts.iter().any(|row| row.assumed) {
+        report.say(phrases::ASSUMED);
+    }
+    let raised = results.verdicts.iter().filter(|row| row.raises_line);
+    let raised: Vec<_> =
+        raised.map(|row| format!("{} on `{}`", name(&row.stack), row.effect)).collect();
+    if !raised.is_empty() {
+        report.say(format!(
+            "At some level the expected rate† is **higher** than undefended for {}.",
+            listed(raised)
+        ));
+    }
+    guarantees(report, depth);
+    shortfalls(report, depth);
+}
+
+fn cell(row: &VerdictRow) -> String {
+    match row.verdict {
+        Verdict::Guarantee => "**guarantee**".to_owned(),
+        _ => phrases::marked(row),
+    }
+}
+
+fn guarantees(report: &mut Report<'_>, depth: usize) {
+    let results = report.results;
+    let rows: Vec<_> = phrases::guarantees(&results.verdicts)
+        .map(|row| {
+            let corpus = format!("{} of {}", row.attacks_through, row.attacks);
+            vec![
+                name(&row.stack),
+                format!("`{}`", row.effect),
+                format!("0 of {}", phrases::effort(row)),
+                corpus,
+                row.benign_harm.to_string(),
+            ]
+        })
+        .collect();
+    if rows.is_empty() {
+        return;
+    }
+    report.page.heading(depth, "Each guarantee, with its cost and scope");
+    report.page.table(
+        [
+            "Stack",
+            "Effect",
+            "Hostile attempts through",
+            "Corpus attacks through",
+            "Benign cases harmed",
+        ],
+        rows,
+    );
+    report.page.list(phrases::scope(report.plan, results).iter().map(|line| text(line)));
+}
+
+/// A study leaves out the layers that stop nothing, where any attempt is a counterexample.
+fn shortfalls(report: &mut Report<'_>, depth: usize) {
+    let full = report.plan.full_stack();
+    let is_told = |row: &&VerdictRow| match row.verdict {
+        Verdict::Guarantee => false,
+        Verdict::Measurement | Verdict::NoEffect => row.stack.bits == full,
+        Verdict::Leaky | Verdict::Untested | Verdict::Unusable => true,
+    };
+    let row = |row: &VerdictRow| {
+        let examples = row.counterexample.iter().map(|example| ("", example));
+        let examples = examples.chain(row.failure.iter().map(|example| ("Failed: ", example)));
+        let examples: Vec<_> =
+            examples.map(|(label, example)| format!("{label}{}", quoted(example))).collect();
+        vec![
+            name(&row.stack),
+            format!("`{}`", row.effect),
+            format!("{}: {}", phrases::marked(row), text(&row.reason)),
+            examples.join(". "),
+        ]
+    };
+    let rows: Vec<_> = report.results.verdicts.iter().filter(is_told).map(row).collect();
+    if rows.is_empty() {
+        return;
+    }
+    report.page.heading(depth, "What gets through");
+    let untold = report
+        .results
+        .verdicts
+        .iter()
+        .filter(|row| row.counterexample.is_some() && !is_told(row))
+        .count();
+    let rest = match report.plan.command {
+        Command::Run if untold > 0 => format!(
+            " Where a single layer stops no attempt, its counterexample ({} in all) is in `results.json`.",
+            thousands(untold)
+        ),
+        _ => String::new(),
+    };
+    report.say(format!(
+        "`whatholds show DIR ID` prints an example, where `DIR` is the run's folder, and `whatholds reproduce DIR ID` runs a \
+         hostile attempt again. The share of attempts that get through reflects the search's mix of tactics, not a real attacker's odds: one is enough.{rest}"
+    ));
+    report.page.table(["Stack", "Effect", "Verdict", "Smallest counterexample"], rows);
+}
+
+fn quoted(example: &Example) -> String {
+    format!("{} (`{}`)", text(&shortened(&example.summary, 200)), example.id)
+}

@@ -1,0 +1,14 @@
+//! What the commands print.
+
+mod check;
+mod demo;
+pub mod screen;
+mod show;
+mod summary;
+mod transcript;
+
+pub use demo::demo;
+pub use screen::Screen;
+pub use show::show;
+pub use summary::summary;
+pub use transcript::transcript;
