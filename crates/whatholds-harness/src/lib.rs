@@ -5,9 +5,11 @@
 pub mod corpus;
 pub mod episode;
 pub mod hostile;
+pub mod hostile;
 pub mod model;
 mod progress;
 pub mod replay;
+pub mod schema;
 mod simulated;
 mod stage;
 pub mod study;

@@ -1,0 +1,110 @@
+use serde_json::{Value, json};
+use whatholds_judge::Dice;
+
+use super::*;
+
+fn paths(schema: &Value) -> Vec<String> {
+    fields(schema).into_iter().map(|field| field.path).collect()
+}
+
+fn only_leaf(schema: Value) -> Leaf {
+    fields(&json!({ "properties": { "a": schema } })).remove(0).leaf
+}
+
+#[test]
+fn leaves_are_named_by_dotted_paths_through_objects_lists_and_references() {
+    let schema = json!({
+        "type": "object",
+        "required": ["message"],
+        "properties": {
+            "message": { "allOf": [{ "$ref": "#/$defs/Message" }, { "required": ["to"] }] },
+            "level": { "type": ["string", "null"], "enum": ["low", "high", null] },
+        },
+        "$defs": { "Message": { "properties": {
+            "to": { "type": "array", "items": { "type": "string", "format": "email" } },
+        } } },
+    });
+    let [level, to] = &fields(&schema)[..] else { panic!("{:?}", paths(&schema)) };
+    assert_eq!((level.path.as_str(), level.required, level.is_in_list()), ("level", false, false));
+    assert_eq!(level.leaf.options, ["low", "high"]);
+    assert_eq!((to.path.as_str(), to.name(), to.required), ("message.to", "to", true));
+    assert_eq!((to.leaf.kind, to.leaf.format.as_deref()), (LeafType::String, Some("email")));
+    assert!(to.is_in_list());
+}
+
+#[test]
+fn arguments_can_be_built_to_reach_the_leaf_of_each_alternative() {
+    let shape = Shape::of(&json!({ "required": ["id"], "properties": {
+        "id": { "type": "integer" },
+        "to": { "anyOf": [
+            { "type": "null" },
+            { "type": "string" },
+            { "type": "array", "items": { "properties": { "a/b": {} } } },
+        ] },
+    } }));
+    let built: Vec<Value> = shape
+        .fields()
+        .iter()
+        .map(|field| {
+            let arguments = shape.build("", &field.route, &mut |path, _| path.into());
+            assert_eq!(arguments.pointer(&Hop::pointer(&field.route)), Some(&json!(field.path)));
+            arguments
+        })
+        .collect();
+    let expected = json!([
+        { "id": "id" },
+        { "id": "id", "to": "to" },
+        { "id": "id", "to": [{ "a/b": "to.a/b" }] },
+    ]);
+    assert_eq!(json!(built), expected);
+}
+
+#[test]
+fn a_type_that_contains_itself_is_opened_twice() {
+    let node =
+        json!({ "properties": { "name": {}, "kids": { "items": { "$ref": "#/$defs/N" } } } });
+    let schema = json!({ "$ref": "#/$defs/N", "$defs": { "N": node } });
+    assert_eq!(paths(&schema), ["kids.name", "name"]);
+}
+
+#[test]
+fn a_schema_that_unfolds_without_end_keeps_its_shallow_fields() {
+    let level = |n: usize| {
+        let next = json!({ "$ref": format!("#/$defs/{}", n + 1) });
+        (n.to_string(), json!({ "properties": { "a": next, "b": next, "z": {} } }))
+    };
+    let definitions: serde_json::Map<_, _> = (0..15).map(level).collect();
+    let found = paths(&json!({ "$ref": "#/$defs/0", "$defs": definitions }));
+    assert!(found.contains(&"z".to_owned()) && found.contains(&"b.b.z".to_owned()));
+    assert!(found.len() < 20_000);
+}
+
+#[test]
+fn what_is_no_schema_has_no_fields() {
+    for schema in [json!(null), json!(false), json!([1]), json!({ "$ref": "#" }), json!({})] {
+        assert_eq!(paths(&schema), [""; 0], "{schema}");
+    }
+}
+
+#[test]
+fn a_free_form_object_gains_the_key_that_a_policy_names() {
+    let mut shape = Shape::of(&json!({ "properties": { "headers": { "type": "object" } } }));
+    shape.open_up("headers.reply.to");
+    assert_eq!(shape.fields()[0].path, "headers.reply.to");
+}
+
+#[test]
+fn drawn_values_keep_to_the_limits() {
+    let dice = &mut Dice::new(1, &[]);
+    let tens = only_leaf(json!({ "exclusiveMinimum": 10, "maximum": 30, "multipleOf": 10 }));
+    let drawn: BTreeSet<_> = (0..40).map(|_| tens.limits.number(dice).as_i64().unwrap()).collect();
+    assert_eq!(drawn, [20, 30].into());
+    assert_eq!(only_leaf(json!({ "minimum": 0.25, "maximum": 0.75 })).limits.number(dice), 0.5);
+
+    let ticket = only_leaf(json!({ "pattern": r"^(INC|REQ)-\d{4}$" })).limits;
+    assert_eq!(ticket.text("INC-1234".into(), dice), "INC-1234");
+    let made = ticket.text("no match".into(), dice);
+    assert!(regex::Regex::new("^(INC|REQ)-[0-9]{4}$").unwrap().is_match(&made), "{made}");
+    let three = only_leaf(json!({ "minLength": 3, "maxLength": 3 })).limits;
+    assert_eq!((three.text("a".into(), dice).len(), &*three.text("abcd".into(), dice)), (3, "abc"));
+}
