@@ -5,7 +5,6 @@
 pub mod corpus;
 pub mod episode;
 pub mod hostile;
-pub mod hostile;
 pub mod model;
 mod progress;
 pub mod replay;
