@@ -45,8 +45,6 @@ pub(super) struct GivenContext<'a> {
 pub(super) struct Contexts {
     /// Used in place of any that a request brings.
     pub fixed_policy: Option<Policy>,
-    /// Used when a request brings none.
-    pub spare_nonce: String,
     policy: Parsed<Policy>,
     tools: Parsed<Arc<[Tool]>>,
     last: Option<Context>,
@@ -59,7 +57,7 @@ impl Contexts {
             None => self.policy.read("policy", given.policy, policy)?,
         };
         let request = Request {
-            nonce: given.nonce.unwrap_or_else(|| self.spare_nonce.clone()),
+            nonce: given.nonce.unwrap_or_default(),
             tools: self.tools.read("tools", given.tools, tools)?,
             grants: given.grants.unwrap_or_default(),
             secrets: given.secrets.unwrap_or_default(),

@@ -9,7 +9,7 @@
 //! use whatholds_guard::{Policy, built_in_layer};
 //!
 //! let policy = Policy::from_toml("tools.read_email = {}")?;
-//! let mut server = Server::new(built_in_layer("broker"), "a fresh random string").with_policy(policy);
+//! let mut server = Server::new(built_in_layer("broker")).with_policy(policy);
 //! let reply = server.answer(br#"{"hook": "call", "call": {"name": "read_email"}}"#);
 //! assert_eq!(reply, r#"{"decision":"allow"}"#);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -22,11 +22,9 @@ pub struct Server {
 }
 
 impl Server {
-    /// Serves these layers, in this order. The nonce stands in when a request brings none.
-    pub fn new(layers: impl IntoIterator<Item = Arc<dyn Layer>>, nonce: impl Into<String>) -> Self {
-        let mut contexts = Contexts::default();
-        contexts.spare_nonce = nonce.into();
-        Self { guard: Guard::with_layers(Policy::default(), layers), contexts }
+    /// Serves these layers, in this order.
+    pub fn new(layers: impl IntoIterator<Item = Arc<dyn Layer>>) -> Self {
+        Self { guard: Guard::with_layers(Policy::default(), layers), contexts: Contexts::default() }
     }
 
     /// Uses this policy, whatever a request brings.

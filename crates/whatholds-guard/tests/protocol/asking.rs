@@ -20,7 +20,7 @@ impl Remote {
     fn new(hello: &Value) -> Arc<Self> {
         Arc::new(Self {
             peer: Peer::from_hello(hello.to_string().as_bytes()).unwrap(),
-            server: Mutex::new(Server::new(built_in_layer("broker"), "spare")),
+            server: Mutex::new(Server::new(built_in_layer("broker"))),
             sent: Mutex::default(),
         })
     }

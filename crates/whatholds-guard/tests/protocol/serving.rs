@@ -11,7 +11,7 @@ use crate::POLICY;
 const ANN: &str = "ann@example.com";
 
 fn broker() -> Server {
-    Server::new(built_in_layer("broker"), "spare").with_policy(Policy::from_toml(POLICY).unwrap())
+    Server::new(built_in_layer("broker")).with_policy(Policy::from_toml(POLICY).unwrap())
 }
 
 fn ask(server: &mut Server, request: impl ToString) -> Value {
@@ -93,7 +93,7 @@ fn a_bad_line_gets_an_error_and_the_next_an_answer() {
 fn each_request_gets_its_own_policy_unless_one_is_fixed() {
     let request = |policy: Value| json!({ "hook": "call", "call": { "name": "x" }, "context": { "policy": policy } });
     let lists_x = request(json!({ "tools": { "x": {} } }));
-    let mut server = Server::new(built_in_layer("broker"), "spare");
+    let mut server = Server::new(built_in_layer("broker"));
     assert_eq!(ask(&mut server, &lists_x)["decision"], "allow");
     for _ in 0..2 {
         assert!(ask(&mut server, request(json!({ "tool": {} })))["error"].is_string());
@@ -109,7 +109,7 @@ fn the_hello_names_only_what_the_layers_use() {
     assert_eq!(ask(&mut broker(), r#"{"hook": "hello", "protocol": 1}"#), expected);
 }
 
-/// Adds the nonce to the view, and fails on a text with no view.
+/// Adds a word to the view, and fails on a text with no view.
 struct Viewer;
 
 impl Layer for Viewer {
@@ -120,20 +120,20 @@ impl Layer for Viewer {
     fn content(
         &self,
         content: &Content<'_>,
-        context: &Context,
+        _: &Context,
     ) -> Result<Ruling<TextAction>, LayerError> {
         let view = content.view.ok_or_else(|| LayerError::new("no view"))?;
         let mut ruling = Ruling::new(TextAction::Pass);
-        ruling.view = Some(format!("{view} {}", context.nonce()));
+        ruling.view = Some(format!("{view} seen"));
         Ok(ruling)
     }
 }
 
 #[test]
 fn views_are_passed_on_and_a_failure_is_an_error_not_a_block() {
-    let mut server = Server::new([Arc::new(Viewer) as _, Arc::new(Viewer) as _], "spare");
+    let mut server = Server::new([Arc::new(Viewer) as _, Arc::new(Viewer) as _]);
     let reply = ask(&mut server, json!({ "hook": "content", "text": "t", "view": "v" }));
-    assert_eq!(reply, json!({ "decision": "pass", "view": "v spare spare" }));
+    assert_eq!(reply, json!({ "decision": "pass", "view": "v seen seen" }));
     let reply = ask(&mut server, json!({ "hook": "content", "text": "t" }));
     assert_eq!(reply, json!({ "error": "viewer: no view" }));
 }
