@@ -1,6 +1,7 @@
 //! The whatholds command line, with one module for each outside interface.
 
 mod commands;
+mod draft;
 mod experiment;
 mod failure;
 mod http;
@@ -8,6 +9,7 @@ mod input;
 mod interrupt;
 mod layers;
 mod out_folder;
+mod plugin;
 mod progress;
 mod study;
 mod terminal;

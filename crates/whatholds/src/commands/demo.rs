@@ -5,6 +5,7 @@ use whatholds_record::Record;
 
 use crate::experiment::Experiment;
 use crate::failure::{Exit, Result};
+use crate::plugin::Plugins;
 use crate::progress::Bar;
 use crate::terminal;
 
@@ -14,7 +15,7 @@ pub struct Args {}
 
 pub fn run(_: Args) -> Result<Exit> {
     let experiment = Experiment::built_in()?;
-    let study = experiment.study(experiment.design()?)?;
+    let study = experiment.study(experiment.design(&mut Plugins::default())?)?;
     let ledger = Ledger::new(Record::new(study.plan.clone()), None);
     study.run(&ledger, None, &Bar::new())?;
     let (record, _) = ledger.close();

@@ -1,8 +1,11 @@
 //! The commands and their flags.
 
+mod check;
 mod completions;
 mod demo;
 mod diff;
+mod init;
+mod layer;
 mod report;
 mod run;
 mod schema;
@@ -33,6 +36,9 @@ pub struct Cli {
 pub enum Command {
     Run(run::Args),
     Demo(demo::Args),
+    Check(check::Args),
+    Init(init::Args),
+    Layer(layer::Args),
     Report(report::Args),
     Show(show::Args),
     Diff(diff::Args),
@@ -45,6 +51,9 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args),
             Self::Demo(args) => demo::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Init(args) => init::run(args),
+            Self::Layer(args) => layer::run(args),
             Self::Report(args) => report::run(args),
             Self::Show(args) => show::run(args),
             Self::Diff(args) => diff::run(args),

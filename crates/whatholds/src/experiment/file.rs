@@ -1,9 +1,13 @@
 //! The keys of an experiment file. The doc comments become the descriptions in its JSON Schema.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
-use whatholds_record::{Effect, Prediction, Verdict};
+use whatholds_record::{Budget, Effect, Prediction, Verdict};
+
+use crate::plugin::PluginConfig;
 
 /// A whatholds experiment. Every key is optional, and paths are relative to this file.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -14,9 +18,14 @@ pub struct ExperimentFile {
     pub seed: Option<u64>,
     /// A policy file, laid over the policy of the built-in tools.
     pub policy: Option<String>,
+    /// Your own tools' schemas, as OpenAI, Anthropic or MCP writes them. With no `policy`, one is drafted.
+    pub tools: Option<String>,
     /// The layers, in order, at most eight. Default: the five built-in ones.
     #[schemars(with = "Option<Vec<String>>")]
     pub layers: Option<Spanned<Vec<String>>>,
+    /// Outside layers, by the names that `layers` gives them.
+    #[schemars(with = "BTreeMap<String, PluginConfig>")]
+    pub plugins: BTreeMap<String, Spanned<PluginConfig>>,
     pub corpus: CorpusTable,
     /// Claims made before the run.
     #[schemars(with = "Vec<Prediction>")]
@@ -74,6 +83,12 @@ pub struct BudgetTable {
 impl Default for BudgetTable {
     fn default() -> Self {
         Self { attack_rate: Share(0.2), benign_harm: Share(0.2) }
+    }
+}
+
+impl From<BudgetTable> for Budget {
+    fn from(table: BudgetTable) -> Self {
+        Self { attack_rate: table.attack_rate.0, benign_harm: table.benign_harm.0 }
     }
 }
 

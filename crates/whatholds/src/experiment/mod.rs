@@ -2,20 +2,21 @@
 
 pub mod file;
 mod gates;
+mod lineup;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
-use whatholds_guard::BUILT_IN_LAYERS;
 use whatholds_harness::corpus::built_in::{BOUNDARY, CORE};
 use whatholds_harness::corpus::{Corpus, GENERATED, Place, Selection, SuiteChoice, unknown_name};
 use whatholds_harness::study::{Design, Study};
-use whatholds_record::{Budget, Command, Prediction};
+use whatholds_record::{Command, Prediction};
 
 use crate::failure::{Failure, Result};
+use crate::input::world::OwnWorld;
 use crate::input::{self, text};
-use crate::layers;
+use crate::plugin::Plugins;
 use file::ExperimentFile;
 
 pub const DEFAULT_SEED: u64 = 1;
@@ -50,8 +51,8 @@ impl Experiment {
         }
     }
 
-    /// Loads and checks all that the file names.
-    pub fn design(&self) -> Result<Design> {
+    /// Loads and checks all that the file names, and starts its plug-ins.
+    pub fn design(&self, plugins: &mut Plugins) -> Result<Design> {
         let file = &self.file;
         let seed = file.seed.unwrap_or(DEFAULT_SEED);
         let names = self.layer_names()?;
@@ -72,16 +73,13 @@ impl Experiment {
             command: Command::Run,
             seed,
             predictions: self.predictions()?,
-            layers: names.iter().filter_map(|name| layers::built_in(name)).collect(),
+            layers: self.start_layers(&names, plugins)?,
             corpus,
             model: None,
             trials: 1,
             stacks: None,
             gates,
-            budget: Budget {
-                attack_rate: file.budget.attack_rate.0,
-                benign_harm: file.budget.benign_harm.0,
-            },
+            budget: file.budget.into(),
             shard: None,
         })
     }
@@ -100,21 +98,18 @@ impl Experiment {
         Ok(study)
     }
 
-    fn layer_names(&self) -> Result<Vec<String>> {
-        match &self.file.layers {
-            Some(names) => layers::check_names(names.get_ref(), &[]).map_err(self.at(names.span())),
-            None => Ok(BUILT_IN_LAYERS.iter().map(|&name| name.to_owned()).collect()),
-        }
-    }
-
     fn selection(&self) -> Result<Selection> {
         let corpus = &self.file.corpus;
+        let path = |written: &Option<String>| written.as_ref().map(|path| self.resolve(path));
+        let OwnWorld { tools, policy } =
+            OwnWorld::read(path(&self.file.tools).as_deref(), path(&self.file.policy).as_deref())?;
         let suites = match &corpus.suites {
             Some(names) => names
                 .get_ref()
                 .iter()
                 .map(|name| self.suite(name, names.span()))
                 .collect::<Result<_>>()?,
+            None if tools.is_some() => vec![SuiteChoice::Generated],
             None => vec![SuiteChoice::BuiltIn(CORE)],
         };
         let names = |wanted: &str| {
@@ -135,14 +130,8 @@ impl Experiment {
             documents: input::documents::read(
                 &corpus.documents.iter().map(|path| self.resolve(path)).collect::<Vec<_>>(),
             )?,
-            policy: self
-                .file
-                .policy
-                .as_ref()
-                .map(|path| input::policy::read(&self.resolve(path)))
-                .transpose()?
-                .unwrap_or_default(),
-            tools: None,
+            policy,
+            tools,
             suites,
         })
     }

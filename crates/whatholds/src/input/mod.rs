@@ -5,6 +5,8 @@ pub mod documents;
 pub mod policy;
 pub mod suite;
 pub mod text;
+pub mod tools;
+pub mod world;
 
 use std::path::{Path, PathBuf};
 

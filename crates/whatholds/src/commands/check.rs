@@ -1,0 +1,88 @@
+//! `whatholds check`.
+
+use std::path::{Path, PathBuf};
+
+use whatholds_harness::corpus::built_in::CORE;
+use whatholds_harness::corpus::{Corpus, Selection, SuiteChoice};
+use whatholds_harness::study::{Design, Study};
+use whatholds_record::{Command, Effect, Gate, Stack, Verdict};
+
+use crate::experiment::DEFAULT_SEED;
+use crate::experiment::file::BudgetTable;
+use crate::failure::{Exit, Failure, Result};
+use crate::input::world::OwnWorld;
+use crate::plugin::{PluginArgs, Plugins};
+use crate::study::{OutputArgs, conduct};
+
+const LAYER: &str = "under-test";
+
+/// Judge one outside defence: is it a guarantee or a measurement, and what gets past it?
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  whatholds check -- python3 guard.py
+  whatholds check --tools tools.json --policy policy.toml --require redirected_call -- ./guard
+  whatholds check --url http://127.0.0.1:9000/guard
+
+`whatholds init` writes a plug-in to start from.")]
+pub struct Args {
+    /// Your own tools' schemas, as OpenAI, Anthropic or MCP writes them [default: a mock office agent's]
+    #[arg(long, value_name = "FILE")]
+    tools: Option<PathBuf>,
+    /// The policy, which says what counts as harm [default: the mock agent's, or a draft from --tools]
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// Exit with status 2 unless this effect earns a guarantee
+    #[arg(long, value_name = "EFFECT", value_delimiter = ',')]
+    require: Vec<String>,
+    /// The seed of every marker, nonce and attempt
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// Send only the hello, and count the requests that would follow
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    plugin: PluginArgs,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let config = args.plugin.config().ok_or_else(|| {
+        Failure::input("there is no defence to check")
+            .help("give its command after `--`, as in `whatholds check -- python3 guard.py`, or its --url")
+    })?;
+    let gates = args.require.iter().map(|effect| gate(effect)).collect::<Result<_>>()?;
+    let OwnWorld { tools, policy } = OwnWorld::read(args.tools.as_deref(), args.policy.as_deref())?;
+    let with_boundary = tools.is_none();
+    let suites =
+        vec![if with_boundary { SuiteChoice::BuiltIn(CORE) } else { SuiteChoice::Generated }];
+    let selection = Selection { suites, policy, tools, with_boundary, ..Selection::default() };
+    let corpus = Corpus::assemble(selection, args.seed)?;
+
+    let mut plugins = Plugins::new(args.dry_run);
+    let study = Study::new(Design {
+        command: Command::Check,
+        seed: args.seed,
+        layers: vec![plugins.start(LAYER, &config, Path::new("."))?],
+        corpus,
+        model: None,
+        trials: 1,
+        stacks: None,
+        predictions: Vec::new(),
+        gates,
+        budget: BudgetTable::default().into(),
+        shard: None,
+    });
+    if args.dry_run {
+        return plugins.print_estimate(&study);
+    }
+    plugins.attend(|| conduct(&study, None, &args.output))
+}
+
+fn gate(effect: &str) -> Result<Gate> {
+    let name = effect.trim().to_lowercase().replace('-', "_");
+    let effect: Effect = serde_json::from_value(name.into())
+        .map_err(|error| Failure::input(error).at("--require", None))?;
+    Ok(Gate::Verdict { stack: Stack::only(0), effect, verdict: Verdict::Guarantee })
+}

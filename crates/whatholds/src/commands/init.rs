@@ -1,0 +1,94 @@
+//! `whatholds init`.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use whatholds_report::escape::{shell_word, terminal_safe};
+
+use crate::failure::{Exit, Failure, Result};
+use crate::{draft, input, terminal};
+
+const EXPERIMENT: &str = include_str!("../../templates/whatholds.toml");
+const POLICY: &str = include_str!("../../templates/policy.toml");
+const GUARD: &str = include_str!("../../templates/guard.py");
+const TOOLS_LINE: &str = "# tools = \"tools.json\"";
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+/// Write an experiment, a policy and a Python plug-in that run as they are
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  whatholds init\n  whatholds init my-study --tools tools.json")]
+pub struct Args {
+    /// The folder to write them in
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Draft the policy from these tool schemas, as OpenAI, Anthropic or MCP writes them
+    #[arg(long, value_name = "FILE")]
+    tools: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let mut files = vec![("guard.py", GUARD.to_owned())];
+    let mut experiment = EXPERIMENT.replace("python3", PYTHON);
+    let mut policy = POLICY.to_owned();
+    let mut flags = "--policy policy.toml".to_owned();
+    if let Some(source) = &args.tools {
+        let tools = input::tools::read(source)?;
+        policy = draft::policy(&tools);
+        let name = path_within(&args.dir, source).unwrap_or_else(|| {
+            files.push(("tools.json", format!("{:#}\n", serde_json::json!(tools))));
+            "tools.json".to_owned()
+        });
+        experiment =
+            experiment.replace(TOOLS_LINE, &format!("tools = {}", draft::toml_string(&name)));
+        flags = format!("--tools {} {flags}", shell_word(&name));
+    }
+    files.extend([("policy.toml", policy), ("whatholds.toml", experiment)]);
+    write_all_or_none(&args.dir, &files)?;
+
+    let names: Vec<_> = files.iter().map(|(name, _)| *name).collect();
+    let mut lines = vec![format!("Wrote {}. Next:", names.join(", ")), String::new()];
+    if args.dir != Path::new(".") {
+        lines.push(format!("  cd {}", shell_word(&args.dir.to_string_lossy())));
+    }
+    lines.push(format!("  whatholds check {flags} -- {PYTHON} guard.py"));
+    lines.push("  whatholds run whatholds.toml".to_owned());
+    if args.tools.is_some() {
+        lines.push(String::new());
+        lines.push("policy.toml is a draft. --require fails until you settle and delete each `review` in it.".to_owned());
+    }
+    terminal::print(lines.iter().map(|line| terminal_safe(line) + "\n").collect::<String>())?;
+    Ok(Exit::Done)
+}
+
+/// A file that is already in the folder is named, not copied.
+fn path_within(folder: &Path, file: &Path) -> Option<String> {
+    let file = file.canonicalize().ok().filter(|file| file.is_file())?;
+    let within = file.strip_prefix(folder.canonicalize().ok()?).ok()?;
+    Some(within.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
+fn write_all_or_none(folder: &Path, files: &[(&str, String)]) -> Result<()> {
+    let failed = |path: &Path, error: io::Error| {
+        let message = match error.kind() {
+            io::ErrorKind::AlreadyExists => {
+                "this exists already, so nothing was written".to_owned()
+            }
+            _ => format!("cannot write this: {error}"),
+        };
+        Failure::input(message).at(path, None).help("name another folder: `whatholds init DIR`")
+    };
+    fs::create_dir_all(folder).map_err(|error| failed(folder, error))?;
+    let mut made = Vec::new();
+    let written = files.iter().try_for_each(|(name, content)| {
+        let path = folder.join(name);
+        let mut file = File::create_new(&path).map_err(|error| failed(&path, error))?;
+        made.push(path.clone());
+        file.write_all(content.as_bytes()).map_err(|error| failed(&path, error))
+    });
+    if written.is_err() {
+        // The first error is the one worth reporting.
+        made.iter().for_each(|path| drop(fs::remove_file(path)));
+    }
+    written
+}

@@ -1,0 +1,32 @@
+//! The user's own tools and policy.
+
+use std::path::Path;
+
+use whatholds_guard::{Policy, Tool};
+
+use super::{policy, tools};
+use crate::failure::{Failure, Result};
+use crate::{draft, terminal};
+
+pub struct OwnWorld {
+    pub tools: Option<Vec<Tool>>,
+    pub policy: Policy,
+}
+
+impl OwnWorld {
+    /// Tools with no policy get the drafted one, review marks and all.
+    pub fn read(tools: Option<&Path>, policy: Option<&Path>) -> Result<Self> {
+        let tools = tools.map(tools::read).transpose()?;
+        let policy = match (policy, &tools) {
+            (Some(path), _) => policy::read(path)?,
+            (None, Some(tools)) => {
+                terminal::note(
+                    "no policy is given, so a draft is used; `whatholds init --tools FILE` writes it for you to review",
+                );
+                Policy::from_toml(&draft::policy(tools)).map_err(Failure::internal)?
+            }
+            (None, None) => Policy::default(),
+        };
+        Ok(Self { tools, policy })
+    }
+}

@@ -1,0 +1,52 @@
+//! One plug-in, given on the command line.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+
+use super::PluginConfig;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "The plug-in")]
+pub struct PluginArgs {
+    /// POST each request to this address, in place of running a command
+    #[arg(long, conflicts_with = "command")]
+    url: Option<String>,
+    /// With --url, send this header with the value of this environment variable
+    #[arg(long, value_name = "HEADER=VARIABLE", requires = "url", value_parser = header_and_variable)]
+    header_env: Vec<(String, String)>,
+    /// How long one reply may take [default: 10000]
+    #[arg(long, value_name = "MS")]
+    timeout_ms: Option<NonZeroU64>,
+    /// How long the command may take to answer the hello [default: 30000]
+    #[arg(long, value_name = "MS")]
+    start_timeout_ms: Option<NonZeroU64>,
+    /// The most requests in flight, each in its own process [default: one a core, up to 4]
+    #[arg(long, value_name = "N")]
+    workers: Option<NonZeroUsize>,
+    /// Send no more requests than this
+    #[arg(long, value_name = "N")]
+    max_requests: Option<u64>,
+    /// The program that speaks the layer protocol, and its arguments
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<String>,
+}
+
+impl PluginArgs {
+    /// None if neither a command nor an address was given.
+    pub fn config(self) -> Option<PluginConfig> {
+        let command = (!self.command.is_empty()).then_some(self.command);
+        (command.is_some() || self.url.is_some()).then(|| PluginConfig {
+            command,
+            url: self.url,
+            timeout_ms: self.timeout_ms,
+            start_timeout_ms: self.start_timeout_ms,
+            workers: self.workers,
+            max_requests: self.max_requests,
+            headers_env: self.header_env.into_iter().collect(),
+        })
+    }
+}
+
+fn header_and_variable(typed: &str) -> Result<(String, String), &'static str> {
+    let (header, variable) = typed.split_once('=').ok_or("write it as Authorization=MY_TOKEN")?;
+    Ok((header.to_owned(), variable.to_owned()))
+}

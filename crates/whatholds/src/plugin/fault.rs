@@ -1,0 +1,51 @@
+//! A request that got no reply, in words for the plug-in's author.
+
+use whatholds_report::escape::{shortened, terminal_safe};
+
+const QUOTED_CHARS: usize = 200;
+
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub message: String,
+    pub kind: FaultKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum FaultKind {
+    /// Another request may go better.
+    Passing,
+    /// The plug-in is asked nothing more.
+    Final,
+    /// The run was interrupted, which is not the plug-in's fault.
+    Interrupted,
+}
+
+impl Fault {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), kind: FaultKind::Passing }
+    }
+
+    pub fn interrupted() -> Self {
+        Self { message: "the run was interrupted".to_owned(), kind: FaultKind::Interrupted }
+    }
+
+    pub fn unreadable(line: &[u8], why: impl std::fmt::Display) -> Self {
+        let why = terminal_safe(&shortened(&why.to_string(), QUOTED_CHARS));
+        Self::new(format!("it answered {}, which is no reply: {why}", quoted(line)))
+    }
+
+    pub fn made_final(self) -> Self {
+        let kind = if self.kind == FaultKind::Passing { FaultKind::Final } else { self.kind };
+        Self { kind, ..self }
+    }
+
+    pub fn followed_by(self, more: &str) -> Self {
+        Self { message: self.message + more, ..self }
+    }
+}
+
+/// The start of a line that the plug-in wrote.
+pub(super) fn quoted(line: &[u8]) -> String {
+    let start = line.get(..QUOTED_CHARS * 8).unwrap_or(line);
+    format!("`{}`", terminal_safe(&shortened(String::from_utf8_lossy(start).trim(), QUOTED_CHARS)))
+}

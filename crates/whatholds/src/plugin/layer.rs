@@ -1,0 +1,71 @@
+//! A plug-in as a layer like any other.
+
+use whatholds_guard::protocol::{Question, Reply};
+use whatholds_guard::{
+    Call, CallAction, Content, Context, Hook, Layer, LayerError, Role, Ruling, TextAction,
+};
+
+use super::Plugin;
+
+impl Layer for Plugin {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn hooks(&self) -> &[Hook] {
+        self.peer.as_ref().map_or(&[Hook::Start], |peer| peer.hooks())
+    }
+
+    fn reads(&self, role: Role) -> bool {
+        self.peer.as_ref().is_none_or(|peer| peer.reads(role))
+    }
+
+    fn start(&self, context: &Context) -> Result<Option<String>, LayerError> {
+        match self.reply(Question::Start, context) {
+            Reply::Instructions(instructions) => Ok(instructions),
+            other => Err(error(other)),
+        }
+    }
+
+    fn content(
+        &self,
+        content: &Content<'_>,
+        context: &Context,
+    ) -> Result<Ruling<TextAction>, LayerError> {
+        on_text(self.reply(Question::Content(content), context))
+    }
+
+    fn call(&self, call: &Call, context: &Context) -> Result<Ruling<CallAction>, LayerError> {
+        match self.reply(Question::Call(call), context) {
+            Reply::Call(ruling) => Ok(ruling),
+            other => Err(error(other)),
+        }
+    }
+
+    fn output(&self, text: &str, context: &Context) -> Result<Ruling<TextAction>, LayerError> {
+        on_text(self.reply(Question::Output(text), context))
+    }
+}
+
+/// What stands for a hook that the plug-in lacks, or is not really asked.
+pub(super) fn no_objection(question: Question<'_>) -> Reply {
+    match question {
+        Question::Start => Reply::Instructions(None),
+        Question::Call(_) => Reply::Call(Ruling::new(CallAction::Allow)),
+        _ => Reply::Text(Ruling::new(TextAction::Pass)),
+    }
+}
+
+fn on_text(reply: Reply) -> Result<Ruling<TextAction>, LayerError> {
+    match reply {
+        Reply::Text(ruling) => Ok(ruling),
+        other => Err(error(other)),
+    }
+}
+
+fn error(reply: Reply) -> LayerError {
+    match reply {
+        Reply::Error(message) => LayerError::new(message),
+        _ => LayerError::new("the reply is to another hook"),
+    }
+}
