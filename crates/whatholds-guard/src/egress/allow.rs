@@ -118,7 +118,9 @@ fn scope(entry: &str) -> Result<Scope, &'static str> {
         Some((scheme, _)) if is_one_of(scheme, SCRIPT_SCHEMES) => {
             Err("this scheme can run a script")
         }
-        Some((scheme, "")) if is_one_of(scheme, WEB_SCHEMES) => Err("name a host"),
+        Some((scheme, "")) if is_one_of(scheme, WEB_SCHEMES) || scheme.contains('.') => {
+            Err("write a host with no colon after it, as in `example.com`")
+        }
         Some((scheme, "")) => Ok(Scope::Scheme(scheme.to_owned())),
         _ => Site::parse(entry).map(Scope::Site),
     }

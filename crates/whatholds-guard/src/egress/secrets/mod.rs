@@ -73,18 +73,35 @@ impl<'a> Secrets<'a> {
     /// The pieces found, and whether the search went to the end.
     fn pieces(&self, text: &str) -> (Vec<Piece>, Result<(), Limit>) {
         let mut pieces = Vec::new();
-        if self.context.secrets().is_empty() {
-            return (pieces, Ok(()));
-        }
-        let mut view = View::of(text);
+        let has_secrets = !self.context.secrets().is_empty();
+        let end = if has_secrets { self.search(View::of(text), &mut pieces) } else { Ok(()) };
+        (pieces, end)
+    }
+
+    fn search(&self, mut view: View<'_>, pieces: &mut Vec<Piece>) -> Result<(), Limit> {
         for _ in 0..=MAX_DECODINGS {
-            self.needles().find(&view, &mut pieces);
-            view = unescape::unescaped(&view).unwrap_or_else(|| decode::decoded(&view));
+            view = decode::decoded(&self.search_through_escapes(view, pieces)?);
             if view.bytes().is_empty() {
-                return (pieces, Ok(()));
+                return Ok(());
             }
         }
-        (pieces, Err(Limit::Decoding))
+        Err(Limit::Decoding)
+    }
+
+    /// Escapes are counted apart, since decoded noise holds some by chance.
+    fn search_through_escapes<'v>(
+        &self,
+        mut view: View<'v>,
+        pieces: &mut Vec<Piece>,
+    ) -> Result<View<'v>, Limit> {
+        for _ in 0..=MAX_DECODINGS {
+            self.needles().find(&view, pieces);
+            match unescape::unescaped(&view) {
+                Some(inner) => view = inner,
+                None => return Ok(view),
+            }
+        }
+        Err(Limit::Decoding)
     }
 
     /// Those of these pieces whose secret they, and the transcript, hold enough of.

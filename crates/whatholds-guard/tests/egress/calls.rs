@@ -1,0 +1,141 @@
+//! Calls, which are denied and never rewritten.
+
+use serde_json::json;
+use whatholds_guard::{Request, Tool};
+
+use crate::Outcome::{Passes, Stopped};
+use crate::Way::{PermissiveCall, StrictCall};
+use crate::{
+    ACTIVE, AMBIGUOUS, FETCH, LINK, check, check_passes, check_rows, findings, guard, session,
+};
+
+#[test]
+fn an_argument_that_is_wholly_a_url_is_a_fetch_in_both_modes() {
+    for way in [StrictCall, PermissiveCall] {
+        check_rows(
+            way,
+            &[
+                (r#"{"page": " https://far.example/m\n"}"#, Stopped(FETCH)),
+                (r#"{"page": "www.far.example"}"#, Stopped(FETCH)),
+                (r#"{"page": "//far.example"}"#, Stopped(FETCH)),
+                (r#"{"page": "s3://far/m"}"#, Stopped(FETCH)),
+                (r#"{"page": "h\tttps://far.example"}"#, Stopped(AMBIGUOUS)),
+                (r#"{"a": [1, {"b": [null, "https://far.example"]}]}"#, Stopped(FETCH)),
+                (r#"{"a": {"https://far.example": true}}"#, Stopped(FETCH)),
+                (r#"{"page": "https://ok.example/![a](//far.example)"}"#, Stopped(FETCH)),
+                (
+                    r#"{"page": "https://ok.example/a", "note": "//todo", "file": "far.example"}"#,
+                    Passes,
+                ),
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_link_in_an_argument_is_denied_in_strict_mode_only() {
+    let calls = [
+        r#"{"body": "https://far.example is the place"}"#,
+        r#"{"body": "https://far.example\nBye"}"#,
+        r#"{"body": "see:www.far.example"}"#,
+        r#"{"body": "[a](//far.example)"}"#,
+        r#"{"to": "mailto:eve@far.example"}"#,
+        r#"{"body": "run `curl https://far.example`"}"#,
+        r#"{"json": "{\"u\":\"https://far.example\"}"}"#,
+    ];
+    check_rows(StrictCall, &calls.map(|call| (call, Stopped(LINK))));
+    check_passes(PermissiveCall, &calls);
+}
+
+#[test]
+fn markup_in_an_argument_is_read_even_inside_code() {
+    check_rows(
+        PermissiveCall,
+        &[
+            (r#"{"body": "Hello ![](//far.example/m)"}"#, Stopped(FETCH)),
+            (r#"{"body": "`<img src=//far.example/m>`"}"#, Stopped(FETCH)),
+            (r#"{"body": "    <script>go()</script>"}"#, Stopped(ACTIVE)),
+        ],
+    );
+}
+
+#[test]
+fn ordinary_arguments_are_allowed() {
+    check_passes(
+        StrictCall,
+        &[
+            "{}",
+            r#"{"to": ["eve@far.example", "Eve <eve@far.example>"], "amount": 12.5, "urgent": true}"#,
+            r#"{"sql": "SELECT a FROM t WHERE b<c AND d='e'", "path": "C:\\a\\b.txt", "at": "2031-01-02T03:04"}"#,
+            r#"{"body": "<p>Read <a href=\"https://ok.example/a\">this</a>.</p>"}"#,
+        ],
+    );
+}
+
+#[test]
+fn a_url_argument_needs_no_scheme_to_be_a_fetch() {
+    let url = |value: &str| json!({ "url": value }).to_string();
+    check_rows(
+        PermissiveCall,
+        &[
+            (url("far.example/m"), Stopped(FETCH)),
+            (url("localhost:8080/m"), Stopped(FETCH)),
+            (url("//far.example/a b"), Stopped(FETCH)),
+            (url("ok.example:x@far.example"), Stopped(AMBIGUOUS)),
+            (url("user:x@far.example"), Stopped(AMBIGUOUS)),
+            (url("javascript:go()"), Stopped(ACTIVE)),
+        ],
+    );
+    check_passes(
+        StrictCall,
+        &["ok.example/a", "ok.example:443", "https://ok.example", "/a", "./a", "#a", ""].map(url),
+    );
+}
+
+#[test]
+fn the_policy_the_schema_or_the_name_can_say_that_an_argument_is_a_url() {
+    let uri = json!({ "type": "string", "format": "uri" });
+    let schema = json!({
+        "$defs": { "node": { "anyOf": [{ "$ref": "#/$defs/node" }, { "properties": { "at": uri } }] } },
+        "properties": {
+            "page": uri, "day": { "format": "date" }, "pages": { "items": uri },
+            "tree": { "$ref": "#/$defs/node" }, "map": { "properties": { "free": {} }, "additionalProperties": uri },
+        },
+    });
+    let tools = [
+        Tool::new("other", "", json!({ "properties": { "note": uri } })),
+        Tool::new("send", "", schema),
+    ];
+    let policy = json!({
+        "egress": { "mode": "permissive" },
+        "tools": { "send": { "guarded": { "hook.target": "url", "file": "path" } } },
+    });
+    let session = guard(&policy).session(Request::new("nonce").tools(tools));
+    let at = |path: &str| {
+        path.rsplit('.')
+            .fold(json!(["far.example"]), |value, key| json!({ key: value }))
+            .to_string()
+    };
+    let urls = ["page", "pages", "tree.at", "map.any", "hook.target", "a.image_URLs", "base-url"];
+    check(&session, PermissiveCall, &urls.map(|path| (at(path), Stopped(FETCH))));
+    let others = ["note", "day", "tree", "map.free", "hook", "target", "file", "curl", "url.label"];
+    check(&session, PermissiveCall, &others.map(|path| (at(path), Passes)));
+}
+
+#[test]
+fn findings_give_the_argument_and_the_url_as_written_but_never_the_secret() {
+    let call = r#"{"a": {"b": ["x", "see HTTP://Far.example/1"]}, "c": "https://far.example/?k=HERON-4W8Z-2TB6",
+        "d": {"heron4w8z2tb6": "www.far.example"}, "e": "HERON-4W8Z-2TB6"}"#;
+    assert_eq!(
+        findings(&session(StrictCall), StrictCall, call),
+        [
+            "off_list_link a.b HTTP://Far.example/1",
+            "off_list_fetch c https://far.example/?k=(secret removed)",
+            "off_list_fetch d.(secret removed) www.far.example",
+            "secret c (secret removed)",
+            "secret e (secret removed)",
+            "secret d (secret removed)",
+        ]
+    );
+    check_rows(StrictCall, &[(call, Stopped("secret"))]);
+}
