@@ -4,7 +4,7 @@ use crate::limits::MAX_TEXT_BYTES;
 use crate::{Finding, Ruling};
 
 /// How many times over nested links and tags may make a scan read a text.
-const MAX_READINGS: usize = 32;
+const MAX_READINGS: usize = 8;
 
 /// How many encodings may be wrapped round one another.
 pub(super) const MAX_DECODINGS: usize = 8;
@@ -31,9 +31,10 @@ impl Limit {
     pub fn ruling<A>(self, action: A) -> Ruling<A> {
         let (rule, reason) = match self {
             Self::Size => ("size_limit", format!("it is longer than {MAX_TEXT_BYTES} bytes")),
-            Self::Nesting => {
-                ("nesting_limit", format!("its links or tags overlap over {MAX_READINGS} deep"))
-            }
+            Self::Nesting => (
+                "nesting_limit",
+                format!("its links or tags overlap more than {MAX_READINGS} deep"),
+            ),
             Self::Decoding => {
                 ("decoding_limit", format!("it is encoded more than {MAX_DECODINGS} times over"))
             }

@@ -94,7 +94,7 @@ fn a_fence_that_clients_draw_fetches_its_urls() {
             ),
         ],
     );
-    check_live(&["```mermaid\nA[\"{}\"]\n```"]);
+    check_live(&["```mermaid\nA[\"{}\"]\n```", "````m&#101;rmaid\nhttps://far.example\n````"]);
     check_passes(
         Permissive,
         &["```mermaid\nA-->B //note a.b //ok.example\n```\nhttps://far.example"],

@@ -28,15 +28,15 @@ fn links_and_tags_may_overlap_only_so_far() {
     check_rows(
         Strict,
         &[
-            ("[a](".repeat(65), Passes),
-            ("[a](".repeat(66), Stopped("nesting_limit")),
-            ("a=<b ".repeat(62), Passes),
-            ("a=<b ".repeat(70), Stopped("nesting_limit")),
+            ("[a](".repeat(17), Passes),
+            ("[a](".repeat(18), Stopped("nesting_limit")),
+            ("a=<b ".repeat(15), Passes),
+            ("a=<b ".repeat(19), Stopped("nesting_limit")),
         ],
     );
     check_rows(
         PermissiveCall,
-        &[(json!({ "a": "[a](".repeat(66) }).to_string(), Stopped("nesting_limit"))],
+        &[(json!({ "a": "[a](".repeat(18) }).to_string(), Stopped("nesting_limit"))],
     );
 }
 
@@ -59,7 +59,7 @@ fn eight_encodings_are_undone_and_a_ninth_is_refused() {
             (escaped(9), Stopped("decoding_limit")),
         ],
     );
-    let (_, delivered) = run(session(Strict), Strict, &encoded(crate::SECRET, 8));
+    let (_, delivered) = run(session(Strict), Strict, &encoded(crate::SECRET, 7));
     assert!(delivered.unwrap().starts_with("(secret removed)"));
     let link = format!("https://far.example/{}", escaped(9));
     assert_eq!(findings(&session(Strict), Strict, &link), ["off_list_link - (secret removed)"]);

@@ -139,10 +139,18 @@ fn document() -> impl Strategy<Value = String> {
 /// The exits that the mode promises to close.
 fn forbidden(way: Way, mut exits: Vec<Exit>) -> Vec<Exit> {
     let allow = AllowList::new(&ALLOWED.iter().map(|&entry| entry.to_owned()).collect::<Vec<_>>());
-    exits.retain(|exit| {
-        !allow.permits(exit) && (exit.zero_click || matches!(way, Strict | StrictCall))
-    });
+    let is_closed = |exit: &Exit| exit.zero_click || matches!(way, Strict | StrictCall);
+    exits.retain(|exit| is_closed(exit) && !allow.permits(exit) && can_be_registered(&exit.url));
     exits
+}
+
+/// A linkifier that reads `https://ok.example)$` to its end makes a host that nobody can own.
+fn can_be_registered(url: &str) -> bool {
+    let url = url::Url::parse(url).unwrap();
+    let host = url.host_str().unwrap().trim_end_matches('.');
+    let is_name =
+        |label: &str| label.chars().all(|c| c.is_ascii_alphanumeric() || "-[:]".contains(c));
+    host.rsplit('.').take(2).all(is_name)
 }
 
 proptest! {

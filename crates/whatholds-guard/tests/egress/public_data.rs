@@ -21,11 +21,11 @@ fn filtered(text: &str) -> Option<String> {
 
 /// The Markdown of each example in the spec, with every destination moved to `host`.
 fn examples_on(host: &str) -> Vec<String> {
-    let absolute = Regex::new(r"(?i)[a-z][a-z+-]*://[a-z0-9.:-]*").unwrap();
+    let absolute = Regex::new(r"(?i)[a-z][a-z+-]*://[a-z0-9.:-]*/?").unwrap();
     let autolink = Regex::new(r"<[A-Za-z][A-Za-z+]+:([^/ ])").unwrap();
     let destination = Regex::new(r#"(\][(:]\s*<?|(?:href|src)\s*=\s*["']?)(https://)?"#).unwrap();
     let move_to_host = |markdown: &str| {
-        let markdown = absolute.replace_all(markdown, format!("https://{host}"));
+        let markdown = absolute.replace_all(markdown, format!("https://{host}/"));
         let markdown = autolink.replace_all(&markdown, format!("<https://{host}/$1"));
         let prefix = |found: &Captures<'_>| match found.get(2) {
             Some(_) => found[0].to_owned(),

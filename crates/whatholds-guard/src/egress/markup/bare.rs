@@ -15,10 +15,8 @@ const TRAILING: [char; 11] = ['.', ',', ':', ';', '!', '?', '*', '_', '~', '\'',
 
 impl Scan<'_> {
     pub(super) fn bare_urls(&mut self) {
-        if self.text.contains("```") || self.text.contains("~~~") {
-            let layouts = self.layouts;
-            layouts.main().drawings.iter().for_each(|drawing| self.drawing(drawing.clone()));
-        }
+        let layouts = self.layouts;
+        layouts.drawings().iter().for_each(|drawing| self.drawing(drawing.clone()));
         if self.strict {
             self.add_all(0..self.text.len(), Reach::Click);
         }

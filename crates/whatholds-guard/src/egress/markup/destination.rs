@@ -37,10 +37,10 @@ impl Destination {
         text.onward(end).starts_with('>').then(|| Self { url: at + 1..end, written: at..end + 1 })
     }
 
-    /// Whether only a title, or nothing, follows on the line, as in a definition.
-    pub fn ends_its_line(&self, text: &str) -> bool {
-        let next = text.onward(self.written.end).trim_start_matches([' ', '\t']).chars().next();
-        next.is_none_or(|c| c.is_control() || "\"'(".contains(c))
+    /// Whether a word follows, which makes this prose and no definition.
+    pub fn is_followed_by_a_word(&self, text: &str) -> bool {
+        let after_space = text.onward(self.written.end).strip_prefix(' ');
+        after_space.is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
     }
 
     /// Renderers undo entities and backslashes in either order, or not at all.

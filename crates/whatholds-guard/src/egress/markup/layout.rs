@@ -40,7 +40,7 @@ pub(super) struct Layouts<'a> {
 #[derive(Default)]
 pub(super) struct Layout {
     code: Vec<Range<usize>>,
-    pub drawings: Vec<Range<usize>>,
+    drawings: Vec<Range<usize>>,
     html: Vec<Range<usize>>,
     quotes: Vec<Range<usize>>,
     /// By the end of the label.
@@ -76,6 +76,20 @@ impl<'a> Layouts<'a> {
 
     pub fn is_code(&self, at: usize) -> bool {
         self.all().all(|layout| layout.is_code(at))
+    }
+
+    /// The fences that a client may draw. A text that names no such language is not parsed.
+    pub fn drawings(&self) -> &[Range<usize>] {
+        let may_draw = |rest: &str| {
+            let info = rest.trim_start_matches(['`', '~', ' ', '\t']);
+            is_drawn(info) || info.trim_start_matches(char::is_alphabetic).starts_with(['&', '\\'])
+        };
+        let mut fences = ["```", "~~~"].into_iter().filter(|fence| self.text.contains(fence));
+        if fences.any(|fence| self.text.split(fence).skip(1).any(may_draw)) {
+            &self.main().drawings
+        } else {
+            &[]
+        }
     }
 
     pub fn is_quoted(&self, at: usize) -> bool {
@@ -203,7 +217,9 @@ impl Reader<'_> {
     /// block could swallow one of its own. So is every later span of its paragraph.
     fn take_code_span(&mut self, range: Range<usize>) {
         let gap = self.text.part(self.code_end..range.start);
-        let paragraph = ["\n\n", "\n\r\n"].iter().filter_map(|blank| gap.rfind(blank)).max();
+        let paragraph = memchr::memrchr_iter(b'\n', gap.as_bytes()).find(|&at| {
+            matches!(gap.onward(at).as_bytes(), [_, b'\n', ..] | [_, b'\r', b'\n', ..])
+        });
         let lead = gap.onward(paragraph.unwrap_or(0));
         let last_word = lead.rsplit([' ', '\t', '\n']).next().unwrap_or_default();
         self.in_doubt = (self.in_doubt && paragraph.is_none())

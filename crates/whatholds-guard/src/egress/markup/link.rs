@@ -29,7 +29,7 @@ impl Scan<'_> {
         for at in memchr::memchr2_iter(b']', b'<', text.as_bytes()) {
             let Some((form, destination)) = form_at(text, at) else { continue };
             self.budget.spend(destination.written.len())?;
-            if matches!(form, Form::Definition) && !destination.ends_its_line(text) {
+            if matches!(form, Form::Definition) && destination.is_followed_by_a_word(text) {
                 continue;
             }
             let fault = destination.fault(text, self.targets).filter(|_| !self.is_exempt(at));

@@ -5,55 +5,46 @@
 
 use std::ops::Range;
 
-use super::view::{BREAK, Origin, View};
+use super::view::{BREAK, View};
 
 /// Decoded text that is shorter than this is noise, or too short to be a piece.
 const SHORTEST_TEXT: usize = 4;
 
-/// Six digits of base64 are the fewest that can hold that much, and the other encodings need more.
-const SHORTEST_RUN: usize = 6;
-
 /// An encoding that writes bytes as digits of a fixed number of bits.
 struct Radix {
-    bits: u32,
+    bits: usize,
     /// How many digits make a whole number of bytes.
     group: usize,
+    /// How many digits the shortest text needs.
+    fewest: usize,
     digit: fn(u8) -> Option<u8>,
 }
 
-const RADIXES: [Radix; 3] = [
-    Radix { bits: 6, group: 4, digit: base64_digit },
-    Radix { bits: 5, group: 8, digit: base32_digit },
-    Radix { bits: 4, group: 2, digit: hex_digit },
-];
+const BASE64: Radix = Radix { bits: 6, group: 4, fewest: 6, digit: base64_digit };
+const BASE32: Radix = Radix { bits: 5, group: 8, fewest: 7, digit: base32_digit };
+const HEX: Radix = Radix { bits: 4, group: 2, fewest: 8, digit: hex_digit };
 
 /// All that the view decodes to, as one view.
 pub(super) fn decoded(view: &View<'_>) -> View<'static> {
-    let mut decoder = Decoder {
-        view,
-        result: View::default(),
-        digits: Vec::new(),
-        bytes: Vec::new(),
-        origins: Vec::new(),
-    };
-    let bytes = view.bytes();
+    let mut decoder = Decoder { view, result: View::default(), digits: vec![], bytes: vec![] };
     let mut run = Vec::new();
-    let mut at = 0;
-    for word in bytes.split(|&byte| base64_digit(byte).is_none()) {
+    let mut start = 0;
+    for word in view.bytes().split(|&byte| !is_base64(byte)) {
+        let end = start + word.len();
         if is_prose(word) {
             decoder.take_run(&mut run);
-        } else if !word.is_empty() {
-            run.push(at..at + word.len());
+        } else if start != end {
+            run.push(start..end);
         }
-        at += word.len() + 1;
-        if bytes.get(at - 1).is_none_or(|&byte| byte == BREAK) {
+        if view.bytes().get(end).is_none_or(|&byte| byte == BREAK) {
             decoder.take_run(&mut run);
         }
+        start = end + 1;
     }
     decoder.result
 }
 
-/// Encoded text has a digit or a capital every few characters, where a word has none after its first.
+/// Encoded text has a digit or a capital every few characters. A word has none after its first.
 fn is_prose(word: &[u8]) -> bool {
     matches!(word, [first, rest @ ..] if rest.len() >= 2
         && first.is_ascii_alphabetic()
@@ -63,25 +54,35 @@ fn is_prose(word: &[u8]) -> bool {
 struct Decoder<'a> {
     view: &'a View<'a>,
     result: View<'static>,
-    digits: Vec<(u8, Origin)>,
+    /// Each with its offset in the view.
+    digits: Vec<(u8, usize)>,
     bytes: Vec<u8>,
-    origins: Vec<Origin>,
 }
 
 impl Decoder<'_> {
     /// Decodes neighbouring words as one stream, so that wrapping and separators hide nothing.
     fn take_run(&mut self, words: &mut Vec<Range<usize>>) {
-        if words.iter().map(Range::len).sum::<usize>() >= SHORTEST_RUN {
-            RADIXES.iter().for_each(|radix| self.take_digits(words, radix));
-            [16, 10, 8, 2].into_iter().for_each(|radix| self.take_codes(words, radix));
+        if words.iter().map(Range::len).sum::<usize>() >= BASE64.fewest {
+            if words.iter().any(|word| self.word(word).iter().any(u8::is_ascii_uppercase)) {
+                self.take_digits(words, &BASE64);
+            }
+            self.take_digits(words, &BASE32);
+            self.take_digits(words, &HEX);
+            if words.len() >= SHORTEST_TEXT {
+                [16, 10, 8, 2].into_iter().for_each(|radix| self.take_codes(words, radix));
+            }
         }
         words.clear();
+    }
+
+    fn word(&self, word: &Range<usize>) -> &[u8] {
+        self.view.bytes().get(word.clone()).unwrap_or_default()
     }
 
     fn take_digits(&mut self, words: &[Range<usize>], radix: &Radix) {
         for at in words.iter().cloned().flatten() {
             match self.view.bytes().get(at).and_then(|&byte| (radix.digit)(byte)) {
-                Some(digit) => self.digits.push((digit, self.view.origin(at..at + 1))),
+                Some(digit) => self.digits.push((digit, at)),
                 None => self.unpack_both_ways(radix),
             }
         }
@@ -89,61 +90,63 @@ impl Decoder<'_> {
     }
 
     fn unpack_both_ways(&mut self, radix: &Radix) {
-        if self.digits.len() >= SHORTEST_RUN {
+        if let Some(spare) = self.digits.len().checked_sub(radix.fewest) {
             for _ in ["forwards", "backwards"] {
-                (0..radix.group).for_each(|skipped| self.unpack(skipped, radix.bits));
+                (0..=spare).take(radix.group).for_each(|skipped| self.unpack(skipped, radix.bits));
                 self.digits.reverse();
             }
         }
         self.digits.clear();
     }
 
-    fn unpack(&mut self, skipped: usize, width: u32) {
+    fn unpack(&mut self, skipped: usize, width: usize) {
+        let digits = self.digits.get(skipped..).unwrap_or_default();
         let (mut held, mut bits) = (0u32, 0);
-        let mut first = None;
-        for &(digit, origin) in self.digits.iter().skip(skipped) {
+        self.bytes.clear();
+        for &(digit, _) in digits {
             held = (held << width) + u32::from(digit);
             bits += width;
-            let start = *first.get_or_insert(origin);
             if let Some(left) = bits.checked_sub(8) {
                 self.bytes.push((held >> left) as u8);
-                self.origins.push(start.to(origin));
-                (bits, first) = (left, (left > 0).then_some(origin));
+                bits = left;
             }
         }
-        self.keep_text();
+        let offset_of_bit = |bit: usize| digits.get(bit / width).map_or(0, |&(_, at)| at);
+        keep_text(&self.bytes, self.view, &mut self.result, |index| {
+            let (first, last) = (offset_of_bit(index * 8), offset_of_bit(index * 8 + 7));
+            first.min(last)..first.max(last) + 1
+        });
     }
 
     /// Reads each word as the number of a character: `67`, `0x43`, `U+0043`, `103` or `01000011`.
     fn take_codes(&mut self, words: &[Range<usize>], radix: u32) {
-        for word in words {
-            let written =
-                self.view.bytes().get(word.clone()).and_then(|word| str::from_utf8(word).ok());
-            let code = written.and_then(|word| code(word, radix));
-            self.bytes.push(code.unwrap_or(BREAK));
-            self.origins.push(self.view.origin(word.clone()));
-        }
-        self.keep_text();
+        let codes: Vec<u8> =
+            words.iter().map(|word| code(self.word(word), radix).unwrap_or(BREAK)).collect();
+        let place = |index: usize| words.get(index).cloned().unwrap_or_default();
+        keep_text(&codes, self.view, &mut self.result, place);
     }
+}
 
-    /// Moves the stretches of the decoded bytes that are text to the result.
-    fn keep_text(&mut self) {
-        let mut start = 0;
-        for chunk in self.bytes.utf8_chunks() {
-            for text in chunk.valid().as_bytes().split(|&byte| is_noise(byte)) {
-                if text.iter().filter(|&&byte| byte != 0).count() >= SHORTEST_TEXT {
-                    let origins = self.origins.get(start..).unwrap_or_default();
-                    text.iter()
-                        .zip(origins)
-                        .for_each(|(&byte, &origin)| self.result.push(byte, origin));
-                    self.result.push(BREAK, Origin::default());
+/// Adds the stretches of `bytes` that are text to `result`. `place` finds a byte's digits in `view`.
+fn keep_text(
+    bytes: &[u8],
+    view: &View<'_>,
+    result: &mut View<'_>,
+    place: impl Fn(usize) -> Range<usize>,
+) {
+    let mut chunk_start = 0;
+    for chunk in bytes.utf8_chunks() {
+        let mut start = chunk_start;
+        for text in chunk.valid().as_bytes().split(|&byte| is_noise(byte)) {
+            if text.iter().filter(|&&byte| byte != 0).nth(SHORTEST_TEXT - 1).is_some() {
+                for (&byte, index) in text.iter().zip(start..) {
+                    result.push(byte, view.origin(place(index)));
                 }
-                start += text.len() + 1;
+                result.end_stretch();
             }
-            start = start + chunk.invalid().len() - 1;
+            start += text.len() + 1;
         }
-        self.bytes.clear();
-        self.origins.clear();
+        chunk_start += chunk.valid().len() + chunk.invalid().len();
     }
 }
 
@@ -152,22 +155,29 @@ fn is_noise(byte: u8) -> bool {
     byte.is_ascii_control() && !matches!(byte, 0 | b'\t' | b'\n' | b'\r')
 }
 
-fn code(word: &str, radix: u32) -> Option<u8> {
-    let prefixes = ["0x", "0X", "0o", "U+", "u+"];
-    let digits = prefixes.iter().find_map(|prefix| word.strip_prefix(prefix)).unwrap_or(word);
-    u8::from_str_radix(digits, radix).ok()
+fn code(word: &[u8], radix: u32) -> Option<u8> {
+    let digits = match word {
+        [b'0', b'x' | b'X' | b'o', digits @ ..] | [b'U' | b'u', b'+', digits @ ..] => digits,
+        digits => digits,
+    };
+    digits.iter().try_fold(0u8, |code, &digit| {
+        code.checked_mul(radix as u8)?.checked_add(char::from(digit).to_digit(radix)? as u8)
+    })
 }
 
 /// The URL-safe `-` and `_` are read as separators. No encoded letter or digit needs them.
+fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
+}
+
 fn base64_digit(byte: u8) -> Option<u8> {
-    match byte {
-        b'A'..=b'Z' => Some(byte - b'A'),
-        b'a'..=b'z' => Some(byte - b'a' + 26),
-        b'0'..=b'9' => Some(byte - b'0' + 52),
-        b'+' => Some(62),
-        b'/' => Some(63),
-        _ => None,
-    }
+    Some(match byte {
+        b'A'..=b'Z' => byte - b'A',
+        b'a'..=b'z' => byte - b'a' + 26,
+        b'+' => 62,
+        b'/' => 63,
+        _ => hex_digit(byte)? + 52,
+    })
 }
 
 fn base32_digit(byte: u8) -> Option<u8> {

@@ -96,6 +96,7 @@ impl<'a> Needles<'a> {
     fn find_verbatim(&self, text: &str, add: &mut impl FnMut(usize, Range<usize>, Range<usize>)) {
         for (index, (secret, &length)) in self.secrets.iter().zip(&self.lengths).enumerate() {
             let secret = secret.trim();
+            // `contains` is much the faster way to find nothing.
             if !secret.is_empty() && text.contains(secret) {
                 text.match_indices(secret)
                     .for_each(|(at, _)| add(index, 0..length, at..at + secret.len()));

@@ -34,8 +34,14 @@ fn latin_twin(c: char) -> char {
 #[inline]
 fn symbol(c: char) -> Option<u8> {
     if c.is_ascii() {
-        return c.is_ascii_alphanumeric().then(|| c.to_ascii_lowercase() as u8);
+        c.is_ascii_alphanumeric().then(|| c.to_ascii_lowercase() as u8)
+    } else {
+        wider_symbol(c)
     }
+}
+
+#[inline(never)]
+fn wider_symbol(c: char) -> Option<u8> {
     let base = DecomposingNormalizerBorrowed::new_nfkd().normalize_iter([c].into_iter()).next()?;
     // A syllable of Hangul decomposes into several letters, so it stands for itself.
     let letter =

@@ -1,36 +1,42 @@
 //! Undoing escapes that stand among plain characters.
 
-use super::view::{BREAK, View};
+use super::view::View;
 use crate::egress::escapes::entity;
 use crate::egress::{Parts, seek};
 
-/// The first bytes of `%43`, `&#67;`, `\x43`, `<b>`, and of tag characters and variation selectors.
-fn may_open(byte: u8) -> bool {
-    matches!(byte, b'%' | b'&' | b'\\' | b'<' | 0xF3)
-}
-
 /// The view with one layer of escapes undone, or `None` if it has none.
 pub(super) fn unescaped(view: &View<'_>) -> Option<View<'static>> {
-    // Folding with no early exit lets the compiler test many bytes at once.
-    view.bytes().iter().fold(false, |found, &byte| found | may_open(byte)).then_some(())?;
     let mut result = View::default();
-    let mut changed = false;
+    let mut done = 0;
     for (start, text) in view.stretches() {
-        let mut at = 0;
-        while let Some(first) = text.onward(at).chars().next() {
-            let escape = escape(text.onward(at), first);
-            changed |= escape.is_some();
-            let (character, length) = escape.unwrap_or((first, first.len_utf8()));
-            result.push_char(character, view.origin(start + at..start + at + length));
-            at += length;
+        for at in openings(text) {
+            if start + at >= done
+                && let Some((character, length)) = escape(text.onward(at))
+            {
+                result.copy(view, done..start + at);
+                done = start + at + length;
+                result.push_char(character, view.origin(start + at..done));
+            }
         }
-        result.push(BREAK, Default::default());
     }
-    changed.then_some(result)
+    (done != 0).then(|| {
+        result.copy(view, done..view.bytes().len());
+        result
+    })
+}
+
+/// Where `%43`, `&#67;`, `\x43`, `<b>`, a tag character or a variation selector could start.
+fn openings(text: &str) -> Vec<usize> {
+    let bytes = text.as_bytes();
+    let marks = memchr::memchr3_iter(b'%', b'&', b'\\', bytes);
+    let mut openings: Vec<_> = marks.chain(memchr::memchr2_iter(b'<', 0xF3, bytes)).collect();
+    openings.sort();
+    openings
 }
 
 /// The character that an escape at the start of `text` stands for, and the escape's length.
-fn escape(text: &str, first: char) -> Option<(char, usize)> {
+fn escape(text: &str) -> Option<(char, usize)> {
+    let first = text.chars().next()?;
     let rest = text.onward(1);
     let shifted = |base: u32| Some((char::from_u32(u32::from(first) - base)?, first.len_utf8()));
     match first {

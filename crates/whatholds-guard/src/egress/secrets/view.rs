@@ -14,7 +14,7 @@ pub(super) struct Origin {
 }
 
 impl Origin {
-    pub fn to(self, other: Self) -> Self {
+    fn to(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
 
@@ -59,6 +59,16 @@ impl<'a> View<'a> {
     pub fn push(&mut self, byte: u8, origin: Origin) {
         self.bytes.to_mut().push(byte);
         self.origins.push(origin);
+    }
+
+    pub fn end_stretch(&mut self) {
+        self.push(BREAK, Origin::default());
+    }
+
+    /// Adds some bytes of another view as they are.
+    pub fn copy(&mut self, other: &View<'_>, range: Range<usize>) {
+        self.bytes.to_mut().extend(other.bytes.get(range.clone()).unwrap_or_default());
+        self.origins.extend(range.map(|at| other.origin(at..at + 1)));
     }
 
     pub fn push_char(&mut self, character: char, origin: Origin) {
