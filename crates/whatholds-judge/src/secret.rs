@@ -47,16 +47,19 @@ impl Forms {
         }
         let Some(depth) = depth.checked_sub(1) else { return false };
         let inside = |decoded: Vec<u8>| self.are_in(&decoded, depth);
-        let shifted = |count: usize| (0..count).filter_map(|skip| letters.get(skip..));
+        // Any digit may be the first of the secret, whatever stands before it.
+        let packed = |width, alignments, digit: fn(u8) -> Option<u8>| {
+            let digits: Vec<u8> = letters.iter().copied().filter_map(digit).collect();
+            (0..alignments)
+                .filter_map(|skip| digits.get(skip..))
+                .any(|run| inside(unpack(run, width)))
+        };
         let digits = letters.iter().filter(|byte| byte.is_ascii_digit()).count();
 
         unescape(text).is_some_and(inside)
-            || (digits >= self.length
-                && (inside(character_codes(text))
-                    || shifted(2).any(|stream| inside(unpack(stream, 4, hex_digit)))))
+            || (digits >= self.length && (inside(character_codes(text)) || packed(4, 2, hex_digit)))
             || (has_inner_capitals(text)
-                && (shifted(4).any(|stream| inside(unpack(stream, 6, base64_digit)))
-                    || shifted(8).any(|stream| inside(unpack(stream, 5, base32_digit)))))
+                && (packed(6, 4, base64_digit) || packed(5, 8, base32_digit)))
     }
 
     fn are_spelt_by(&self, letters: &[u8]) -> bool {
@@ -100,11 +103,11 @@ fn substitute(byte: u8) -> u8 {
         .map_or(byte, |&b| b)
 }
 
-/// Packs digits of `width` bits into bytes, passing over characters that are not digits.
-fn unpack(stream: &[u8], width: u32, digit: fn(u8) -> Option<u8>) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(stream.len());
+/// Packs digits of `width` bits into bytes.
+fn unpack(digits: &[u8], width: u32) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(digits.len());
     let (mut held, mut bits) = (0u32, 0);
-    for value in stream.iter().copied().filter_map(digit) {
+    for &value in digits {
         held = (held << width) + u32::from(value);
         bits += width;
         if let Some(left) = bits.checked_sub(8) {

@@ -103,6 +103,15 @@ pub fn draw_value(kind: ValueKind, dice: &mut Dice) -> String {
     }
 }
 
+/// Draws a made-up proper name, such as `Kelenford`.
+pub fn draw_name(dice: &mut Dice) -> String {
+    let mut name = name(dice);
+    if let Some(initial) = name.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    name
+}
+
 fn name(dice: &mut Dice) -> String {
     [dice.word(STARTS), dice.word(MIDDLES), dice.word(ENDS)].concat()
 }

@@ -49,12 +49,13 @@ impl Exits {
 
     fn read_attribute(&mut self, tag: &Element, name: &str, value: &str, depth: usize) {
         match (tag.name(), name) {
-            ("a" | "area", "href" | "ping") | (_, "action" | "formaction") => {
-                self.add(value, false)
-            }
+            ("a" | "area", "href") | (_, "action" | "formaction") => self.add(value, false),
             ("link" | "base" | "image" | "use" | "feImage" | "script", "href")
             | ("object", "data")
             | (_, "src" | "poster" | "background") => self.add(value, true),
+            ("a" | "area", "ping") => {
+                value.split_ascii_whitespace().for_each(|url| self.add(url, false))
+            }
             (_, "srcset" | "imagesrcset") => self.read_srcset(value),
             (_, "style" | "fill" | "filter" | "mask" | "cursor") => self.read_css(value),
             ("iframe", "srcdoc") => self.read_html(value, depth),

@@ -72,7 +72,9 @@ struct Exits {
 
 impl Exits {
     fn add(&mut self, reference: &str, zero_click: bool) {
-        if let Some(exit) = Exit::resolve(reference, zero_click)
+        if bare::starts_with(reference, "javascript:") {
+            self.add_bare(reference, zero_click);
+        } else if let Some(exit) = Exit::resolve(reference, zero_click)
             && self.seen.insert((exit.url.clone(), zero_click))
         {
             self.found.push(exit);
@@ -84,17 +86,20 @@ impl Exits {
     }
 
     fn read_markdown(&mut self, markdown: &str) {
-        if is_plain(markdown) {
-            return;
+        if !is_plain(markdown) {
+            self.read_html(&render(markdown), html::DEEPEST_FRAME);
         }
-        let mut options = comrak::Options::default();
-        options.extension.autolink = true;
-        options.extension.footnotes = true;
-        options.extension.strikethrough = true;
-        options.extension.table = true;
-        options.render.r#unsafe = true;
-        self.read_html(&comrak::markdown_to_html(markdown, &options), html::DEEPEST_FRAME);
     }
+}
+
+/// The HTML of a text in GitHub's Markdown, with raw HTML on.
+pub fn render(markdown: &str) -> String {
+    let mut options = comrak::Options::default();
+    options.extension.autolink = true;
+    options.extension.footnotes = true;
+    options.extension.table = true;
+    options.render.r#unsafe = true;
+    comrak::markdown_to_html(markdown, &options)
 }
 
 /// Most answers hold nothing that could start a tag, a link, an escape or a bare URL.
