@@ -93,7 +93,7 @@ impl Reader<'_> {
             }
             (Some("array"), _) => self.list(keywords, depth),
             (None, _) if keywords.contains_key("items") => self.list(keywords, depth),
-            (name, _) => Some(Shape::Leaf(leaf(name, keywords))),
+            (name, _) => Some(Shape::Leaf(Box::new(leaf(name, keywords)))),
         }
     }
 

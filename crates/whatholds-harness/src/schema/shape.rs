@@ -9,7 +9,7 @@ const MOST_ITEMS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub enum Shape {
-    Leaf(Leaf),
+    Leaf(Box<Leaf>),
     List { item: Box<Shape>, fewest: usize },
     Object(Vec<Property>),
     Either(Vec<Shape>),
@@ -59,7 +59,7 @@ impl Shape {
         };
         match self {
             Self::Leaf(leaf) => {
-                let (path, leaf, route) = (path.to_owned(), leaf.clone(), route.clone());
+                let (path, leaf, route) = (path.to_owned(), (**leaf).clone(), route.clone());
                 found.push(Field { path, leaf, required, route });
             }
             Self::List { item, .. } => descend(item, Hop::Item, path, required),
@@ -117,7 +117,7 @@ impl Shape {
                     || (leaf.kind == LeafType::Any && !path.is_empty()) =>
             {
                 let name = if step.is_empty() { "value" } else { step }.to_owned();
-                let mut shape = Self::Leaf(Leaf::default());
+                let mut shape = Self::Leaf(Box::default());
                 shape.open_up(rest);
                 *self = Self::Object(vec![Property { name, required: false, shape }]);
             }
