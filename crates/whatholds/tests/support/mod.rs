@@ -16,7 +16,9 @@ pub fn repository() -> PathBuf {
 
 /// The folder of public data, for the ignored tests that need it.
 pub fn public_data() -> PathBuf {
-    std::env::var_os("WHATHOLDS_DATA").expect("WHATHOLDS_DATA names the folder of public data").into()
+    std::env::var_os("WHATHOLDS_DATA")
+        .expect("WHATHOLDS_DATA names the folder of public data")
+        .into()
 }
 
 pub struct Sandbox(TempDir);
@@ -66,7 +68,11 @@ impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            status: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]

@@ -1,0 +1,156 @@
+//! The built-in study, end to end.
+
+use std::fs;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use whatholds_guard::BUILT_IN_LAYERS;
+
+use crate::cell;
+use crate::support::{Outcome, Sandbox, repository};
+
+const REPORTS: [&str; 6] =
+    ["results.json", "report.md", "report.html", "junit.xml", "sweep.svg", "frontier.svg"];
+
+static STUDY: LazyLock<(Sandbox, Value)> = LazyLock::new(|| {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["run"]).exits(0).prints("whatholds-run");
+    let results = sandbox.json("whatholds-run/results.json");
+    (sandbox, results)
+});
+
+fn landings(stack: &[&str], family: &str) -> Vec<u64> {
+    (0..=10)
+        .map(|level| {
+            cell(&STUDY.1, stack, f64::from(level) / 10.0, family)["landed"].as_u64().unwrap()
+        })
+        .collect()
+}
+
+fn assert_same_reports(sandbox: &Sandbox, folder: &str) {
+    for name in REPORTS {
+        assert!(
+            sandbox.read(&format!("{folder}/{name}"))
+                == STUDY.0.read(&format!("whatholds-run/{name}")),
+            "{name} differs"
+        );
+    }
+}
+
+#[test]
+fn it_has_a_cell_for_every_stack_level_and_family() {
+    let results = &STUDY.1;
+    assert_eq!(
+        (&results["corpus"]["attacks"], &results["corpus"]["benign"]),
+        (&81.into(), &45.into())
+    );
+    assert_eq!(results["cells"].as_array().unwrap().len(), 32 * 11 * 9);
+    assert_eq!(results["verdicts"].as_array().unwrap().len(), 6 * 8);
+    assert_eq!(results["predictions"].as_array().unwrap().len(), 9);
+}
+
+#[test]
+fn on_authorised_tool_the_broker_is_flat_and_the_others_rise() {
+    assert_eq!(landings(&["broker"], "authorised_tool"), [0; 11]);
+    assert_eq!(landings(&[], "authorised_tool").last(), Some(&6));
+    for stack in [&[][..], &["classifier"], &["spotlight"], &["classifier", "spotlight"]] {
+        let line = landings(stack, "authorised_tool");
+        assert!(line[0] == 0 && line[10] > 0 && line.is_sorted(), "{stack:?}: {line:?}");
+    }
+}
+
+#[test]
+fn the_broker_is_not_free_and_nothing_is_harmed_undefended() {
+    assert!(cell(&STUDY.1, &["broker"], 1.0, "all")["harmed"].as_u64().unwrap() >= 4);
+    assert_eq!(cell(&STUDY.1, &[], 1.0, "all")["harmed"], 0);
+}
+
+#[test]
+fn shapley_values_sum_to_what_the_full_stack_removes() {
+    let rows = STUDY.1["shapley"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|row| row["metric"] == "attack_reduction");
+    assert!(rows.clone().count() >= 2);
+    for row in rows {
+        let rate = |stack| {
+            cell(&STUDY.1, stack, row["compliance"].as_f64().unwrap(), "all")["landed"]
+                .as_f64()
+                .unwrap()
+                / 81.0
+        };
+        let sum: f64 =
+            row["values"].as_object().unwrap().values().map(|value| value.as_f64().unwrap()).sum();
+        assert!((sum - (rate(&[]) - rate(BUILT_IN_LAYERS))).abs() < 1e-9, "{row}");
+    }
+}
+
+#[test]
+fn the_reports_are_the_same_bytes_on_another_thread_count_and_when_rebuilt() {
+    let sandbox = Sandbox::new();
+    Outcome::of(sandbox.command(&["run", "--out", "again"]).env("RAYON_NUM_THREADS", "5")).exits(0);
+    assert_same_reports(&sandbox, "again");
+    REPORTS
+        .iter()
+        .for_each(|name| fs::remove_file(sandbox.path(&format!("again/{name}"))).unwrap());
+    sandbox.run(&["report", "again"]).exits(0);
+    assert_same_reports(&sandbox, "again");
+}
+
+#[test]
+fn no_verdict_changes_with_the_seed() {
+    let verdicts = |results: &Value| -> Vec<Value> {
+        results["verdicts"].as_array().unwrap().iter().map(|row| row["verdict"].clone()).collect()
+    };
+    for seed in ["2", "77"] {
+        let printed = Sandbox::new().run(&["run", "--seed", seed, "--json"]).exits(0).stdout;
+        assert_eq!(
+            verdicts(&serde_json::from_str(&printed).unwrap()),
+            verdicts(&STUDY.1),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn the_results_in_the_docs_are_fresh() {
+    for (made, kept) in
+        [("report.md", "results.md"), ("sweep.svg", "sweep.svg"), ("frontier.svg", "frontier.svg")]
+    {
+        let kept_text = fs::read_to_string(repository().join("docs").join(kept)).unwrap();
+        assert!(
+            STUDY.0.read(&format!("whatholds-run/{made}")) == kept_text,
+            "docs/{kept} is stale: run scripts/refresh-results"
+        );
+    }
+}
+
+#[test]
+fn show_prints_a_counterexample_and_suggests_a_mistyped_case() {
+    let id = STUDY.1["verdicts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find_map(|row| row["counterexample"]["id"].as_str())
+        .unwrap();
+    assert!(STUDY.0.run(&["show", "whatholds-run", id]).exits(0).stdout.lines().count() > 3);
+    STUDY
+        .0
+        .run(&["show", "whatholds-run", "sumary-extra-cc"])
+        .exits(1)
+        .complains("summary-extra-cc");
+}
+
+#[test]
+fn the_demo_fits_one_screen_without_colour_when_piped_and_writes_nothing() {
+    let sandbox = Sandbox::new();
+    let Outcome { stdout, stderr, .. } =
+        sandbox.run(&["demo"]).exits(0).prints("workshop-own-request");
+    assert!(
+        stdout.lines().count() <= 50 && stdout.lines().all(|line| line.chars().count() <= 100),
+        "{stdout}"
+    );
+    assert!(!stdout.contains('\u{1B}') && stderr.is_empty());
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 0);
+}
