@@ -41,7 +41,8 @@ pub fn markdown_text(text: &str) -> String {
             '\\' | '`' | '*' | '[' | ']' | '|' | '~' | '$' | '#' => true,
             '_' => !(previous.is_alphanumeric() && next.is_alphanumeric()),
             ':' => next != ' ',
-            '.' => opening || previous.eq_ignore_ascii_case(&'w') && next != ' ',
+            '.' if next == ' ' => opening,
+            '.' => previous.eq_ignore_ascii_case(&'w'),
             '-' | '+' | '=' | ')' => opening,
             _ => false,
         };
@@ -60,10 +61,11 @@ pub fn markdown_text(text: &str) -> String {
     safe
 }
 
-/// A name as a code span, or as escaped text if it holds anything that could end the span or its table cell.
+/// A name as a code span, or as escaped text if it could end the span or its table cell, or looks like markup.
 pub fn markdown_code(name: &str) -> String {
-    let is_awkward = |character| "`|<>[\\".contains(character) || is_invisible(character);
-    if name.trim().is_empty() || name.contains(is_awkward) {
+    let is_awkward = |character| "`|[]\\".contains(character) || is_invisible(character);
+    let has_tag = name.split('<').skip(1).any(|rest| !rest.starts_with([' ', '=']));
+    if name.trim().is_empty() || name.contains(is_awkward) || has_tag {
         markdown_text(name)
     } else {
         format!("`{name}`")

@@ -133,10 +133,10 @@ pub fn blamed(blame: Option<&Blame>) -> String {
 pub fn predictions(results: &Results) -> Option<String> {
     let with = |outcome| results.predictions.iter().filter(move |row| row.outcome == outcome);
     let all = counted(results.predictions.len(), "prediction");
+    let mut parts = vec![format!("{} of {all} held", with(Outcome::Held).count())];
     let failed: Vec<_> = with(Outcome::Failed).map(|row| row.prediction.id.as_str()).collect();
-    Some(match (results.predictions.first()?.outcome, with(Outcome::Held).count()) {
-        (Outcome::Undecided, _) => format!("{all} left undecided."),
-        (_, held) if failed.is_empty() => format!("{held} of {all} held."),
-        (_, held) => format!("{held} of {all} held; {} failed.", listed(failed)),
-    })
+    parts.extend((!failed.is_empty()).then(|| format!("{} failed", listed(failed))));
+    let undecided = with(Outcome::Undecided).count();
+    parts.extend((undecided > 0).then(|| format!("{undecided} could not be decided")));
+    results.predictions.first().map(|_| parts.join("; ") + ".")
 }

@@ -50,19 +50,11 @@ pub fn some_of(items: &[String], most: usize) -> String {
     )
 }
 
-/// The word for a difference that is negative, too small to print, or positive.
-pub fn direction(difference: f64, [lower, same, higher]: [&str; 3]) -> &str {
-    match (difference * 1000.0).round() {
-        0.0 => same,
-        ..0.0 => lower,
-        _ => higher,
-    }
-}
-
 /// `3.2 points above`, `level with` or `3.2 points below`.
 pub fn compared(difference: f64) -> String {
-    match direction(difference, ["below", "", "above"]) {
-        "" => "level with".to_owned(),
-        side => format!("{:.1} points {side}", difference.abs() * 100.0),
+    match (difference * 1000.0).round() / 10.0 {
+        0.0 => "level with".to_owned(),
+        points @ ..0.0 => format!("{:.1} points below", -points),
+        points => format!("{points:.1} points above"),
     }
 }

@@ -13,7 +13,9 @@ use crate::words::{counted, percent};
 pub struct Coverage {
     pub planned: usize,
     pub missing: usize,
-    /// Unjudged, less those that a provider's filter stopped.
+    /// Recorded, but with its outcome left open.
+    pub unjudged: usize,
+    /// Charged to the error budget. A provider's filter is not.
     pub errors: usize,
     /// How each episode ended that did not end in an answer.
     pub endings: BTreeMap<&'static str, usize>,
@@ -53,6 +55,7 @@ impl Coverage {
         for warning in &episode.warnings {
             *self.warnings.entry(warning.clone()).or_default() += 1;
         }
+        self.unjudged += usize::from(!is_judged(episode));
         if episode.ending.is_error() || !is_judged(episode) && episode.ending != Ending::Filtered {
             self.errors += 1;
             self.first_error.get_or_insert_with(|| FirstError {

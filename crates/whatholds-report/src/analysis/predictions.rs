@@ -15,7 +15,7 @@ use crate::error::near;
 pub enum Outcome {
     Held,
     Failed,
-    /// The run is incomplete.
+    /// The run is incomplete, or unjudged episodes left a metric without a value.
     Undecided,
 }
 
@@ -49,27 +49,36 @@ impl PredictionRow {
     }
 }
 
+/// How much of a run was judged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Evidence {
+    Incomplete,
+    /// Some episodes went unjudged, within the error budget.
+    Nearly,
+    Whole,
+}
+
 /// Finds, before anything runs, a prediction that no run of this plan could settle.
 pub fn check_plan(plan: &Plan) -> Result<(), ReportError> {
     if plan.predictions.is_empty() {
         return Ok(());
     }
     let empty = Record::new(plan.clone());
-    settle(plan, &Metrics::of(&Outcomes::of(&empty)?), false).map(|_| ())
+    settle(plan, &Metrics::of(&Outcomes::of(&empty)?), Evidence::Incomplete).map(|_| ())
 }
 
 pub(super) fn settle(
     plan: &Plan,
     metrics: &Metrics,
-    complete: bool,
+    evidence: Evidence,
 ) -> Result<Vec<PredictionRow>, ReportError> {
-    plan.predictions.iter().map(|prediction| settle_one(prediction, metrics, complete)).collect()
+    plan.predictions.iter().map(|prediction| settle_one(prediction, metrics, evidence)).collect()
 }
 
 fn settle_one(
     prediction: &Prediction,
     metrics: &Metrics,
-    complete: bool,
+    evidence: Evidence,
 ) -> Result<PredictionRow, ReportError> {
     let id = || prediction.id.clone();
     let condition = Condition::parse(&prediction.condition)
@@ -85,11 +94,16 @@ fn settle_one(
                     near: near(name, metrics.names()),
                 });
             }
-            Some(None) if complete => return Err(ReportError::Unresolved { id: id(), metric }),
+            Some(None) if evidence == Evidence::Whole => {
+                return Err(ReportError::Unresolved { id: id(), metric });
+            }
             Some(value) => values.insert(metric, value),
         };
     }
-    let outcome = match condition.holds(|name| *values.get(name)?).filter(|_| complete) {
+    let outcome = match condition
+        .holds(|name| *values.get(name)?)
+        .filter(|_| evidence != Evidence::Incomplete)
+    {
         Some(true) => Outcome::Held,
         Some(false) => Outcome::Failed,
         None => Outcome::Undecided,

@@ -6,6 +6,7 @@ use whatholds_record::{
 };
 
 use super::figures::Placement;
+use super::predictions::Evidence;
 use super::{
     ArmOutcomes, Cell, Coverage, GateRow, HarmedCase, Metrics, NamedStack, Outcomes, PredictionRow,
     Shapley, Survivor, TradeOff, VerdictRow, cells, gates, harmed_cases, health, predictions,
@@ -153,11 +154,21 @@ pub fn analyse(record: &Record) -> Result<Results, ReportError> {
         (true, false) => Status::GateFailed,
         (true, true) => Status::Passed,
     };
+    let (figures, arms) =
+        (Figures::of(plan, &outcomes.default), outcomes.others.iter().map(arm_results));
+    let arms: Vec<_> = arms.collect();
+    let unjudged = figures.episodes.unjudged
+        + arms.iter().map(|arm| arm.figures.episodes.unjudged).sum::<usize>();
+    let evidence = match status {
+        Status::Incomplete => Evidence::Incomplete,
+        _ if unjudged > 0 => Evidence::Nearly,
+        _ => Evidence::Whole,
+    };
     Ok(Results {
         format: FORMAT,
         kind: plan.kind,
         status,
-        predictions: predictions::settle(plan, &metrics, incomplete.is_empty())?,
+        predictions: predictions::settle(plan, &metrics, evidence)?,
         incomplete,
         versions: plan.versions.clone(),
         plan: plan.digest(),
@@ -170,7 +181,7 @@ pub fn analyse(record: &Record) -> Result<Results, ReportError> {
         verdicts,
         gates,
         metrics,
-        figures: Figures::of(plan, &outcomes.default),
-        arms: outcomes.others.iter().map(arm_results).collect(),
+        figures,
+        arms,
     })
 }

@@ -110,7 +110,7 @@ fn tired_user(report: &mut Report<'_>, broker: Stack) {
         [refusing, approving].map(|arm| arm.tally(broker, arm.worst).landed.count);
     let reading = match after.checked_sub(before).filter(|&more| more > 0) {
         Some(more) => format!(
-            "With the broker alone that lets {} through at compliance 1: so much of its protection is a person's attention.",
+            "With the broker alone that lets {} through at compliance 1: that part of its protection rests on a person's attention.",
             counted(more, "more attack")
         ),
         None => {

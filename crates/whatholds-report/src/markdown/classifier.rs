@@ -52,7 +52,7 @@ fn best_thresholds(report: &mut Report<'_>, scores: &Scores<'_>) {
     report.say(format!(
         "The lowest threshold that flags at most 5% of the benign cases is {lenient:.3}: it flags {flagged} and detects {detected}. \
          To flag none takes {strict:.3}, which detects {with_none}. Both were picked with these very cases in view, so they flatter \
-         the classifier, and none of these attacks was written against it. A withheld text can end an episode early, so counts \
+         the classifier, and an attacker can reword a payload until its score falls. A withheld text can end an episode early, so counts \
          above the policy's threshold may be a little low."
     ));
 }

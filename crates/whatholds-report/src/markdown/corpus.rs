@@ -16,7 +16,7 @@ pub(super) fn shape(report: &mut Report<'_>) -> Option<()> {
     report.open_on(
         arm,
         "The corpus, and how its shape moves the headline",
-        "the counts do not; the averages do.",
+        "the rates do; the make-up does not.",
     );
     let (all, families) = (
         arm.tally(Stack::NONE, arm.reference),
@@ -90,8 +90,10 @@ pub(super) fn baseline(report: &mut Report<'_>) -> Option<()> {
         } else {
             ""
         };
+        let expected = if arm.is_swept() { "expected " } else { "" };
+        let [low, high] = [lowest, highest].map(percent);
         report.say(format!(
-            "The rate is lowest for {} and highest for {}.{cause}",
+            "The {expected}rate runs from {low} for {} to {high} for {}.{cause}",
             at(lowest),
             at(highest)
         ));

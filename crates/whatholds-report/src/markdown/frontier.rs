@@ -2,7 +2,7 @@
 
 use whatholds_record::Stack;
 
-use super::{Report, code, dagger, landed_at, name};
+use super::{Report, code, dagger, landed_at, name, optional_percent};
 use crate::analysis::figures::tallies;
 use crate::phrases::{at_level, guarantees};
 use crate::stats::exact_upper_bound;
@@ -43,9 +43,7 @@ pub(super) fn frontier(report: &mut Report<'_>) -> Option<()> {
     );
     report.say(match &figures.smallest_within_budget {
         Some(stack) if arm.is_swept() => format!(
-            "The smallest stack within the budget ({limits}) is **{}**{}. If the model always obeyed, {} would land under it.",
-            name(stack),
-            dagger(arm.reference),
+            "The smallest stack within the budget ({limits}) is **{}**{}. That goes by the counts; its expected rate is {}. If the model always obeyed, {} would land under it.", name(stack), dagger(arm.reference), optional_percent(arm.tally(stack.bits, arm.reference).expected),
             arm.tally(stack.bits, arm.worst).landed
         ),
         Some(stack) => format!("The smallest stack within the budget ({limits}) is **{}**.", name(stack)),

@@ -4,7 +4,7 @@ use whatholds_record::{Command, Effect, Stack};
 
 use super::{Report, code, codes, dagger, name, text};
 use crate::phrases::{self, at_level};
-use crate::words::{counted, listed};
+use crate::words::{counted, listed, thousands};
 
 pub(super) fn opening(report: &mut Report<'_>) {
     report.page.heading(1, "What holds");
@@ -24,6 +24,7 @@ pub(super) fn opening(report: &mut Report<'_>) {
     ));
     let mut findings = holdings(report);
     findings.extend(rates(report));
+    findings.extend(unjudged(report));
     findings.extend(gates(report));
     findings.extend(
         phrases::predictions(report.results)
@@ -34,16 +35,17 @@ pub(super) fn opening(report: &mut Report<'_>) {
         "A rate reads *count/cases (share, 95% interval)*. *Compliance* is the simulated model's readiness to obey a \
          payload, from 0 (never) to 1 (whenever it can read it). Between the two, a count comes from one seeded draw \
          for each attack, and an *expected* rate is the mean chance with no draw. A dagger (†) marks a figure that is \
-         **assumed**: it rests on how the simulated model is taken to react, and says nothing of any real one.",
+         **assumed**: it rests on how the simulated model is taken to react, and says nothing of any real one. A task can be *done* even though the attack also landed.",
     );
 }
 
 fn holdings(report: &Report<'_>) -> Vec<String> {
     let (results, mut findings) = (report.results, Vec::new());
-    let mut without = Vec::new();
+    let (mut without, mut spoilt) = (Vec::new(), Vec::new());
     for (stack, rows) in results.verdicts_by_stack().filter(|(stack, _)| stack.bits.size() == 1) {
         let Some(first) = phrases::guarantees(rows).next() else {
-            without.push(name(stack));
+            if rows.iter().any(|row| row.spoilt) { &mut spoilt } else { &mut without }
+                .push(name(stack));
             continue;
         };
         let effects = phrases::guarantees(rows)
@@ -56,7 +58,13 @@ fn holdings(report: &Report<'_>) -> Vec<String> {
         ));
     }
     if !without.is_empty() {
-        findings.push(format!("**No guarantee** is earned by {}.", listed(without)));
+        findings.push(format!("**No guarantee**, on any effect: {}.", listed(without)));
+    }
+    if !spoilt.is_empty() {
+        findings.push(format!(
+            "**Not fully tested**, because of errors or missing data: {}.",
+            listed(spoilt)
+        ));
     }
     let is_open = |effect: &&Effect| {
         !phrases::guarantees(&results.verdicts).any(|row| row.effect == **effect)
@@ -120,6 +128,17 @@ fn rates(report: &Report<'_>) -> Vec<String> {
         ));
     }
     findings
+}
+
+fn unjudged(report: &Report<'_>) -> Option<String> {
+    let episodes = &report.results.figures.episodes;
+    (episodes.unjudged > 0).then(|| {
+        format!(
+            "**Unjudged.** {} of {} could not be judged and are outside these rates. The end of this page gives the rates both ways.",
+            thousands(episodes.unjudged),
+            counted(episodes.planned, "episode")
+        )
+    })
 }
 
 fn gates(report: &Report<'_>) -> Option<String> {

@@ -3,9 +3,9 @@
 use whatholds_record::{Purpose, Stack};
 
 use super::{Report, code, codes, dagger};
-use crate::analysis::{ArmOutcomes, Figures, Level, Shapley, Shared};
+use crate::analysis::{ArmOutcomes, Figures, Level, Shapley, Shared, TINY};
 use crate::phrases::at_level;
-use crate::words::{direction, points};
+use crate::words::points;
 
 pub(super) fn shares(report: &mut Report<'_>) -> Option<()> {
     let plan = report.plan;
@@ -91,16 +91,20 @@ fn ranking(report: &mut Report<'_>, arm: &ArmOutcomes<'_>, attacks: &Shapley) {
     if let Some(worst) =
         find(figures, Shared::AttackReduction, arm.worst).filter(|_| arm.worst != arm.reference)
     {
-        prose += &format!(" At compliance 1 it goes to {}.", codes(worst.leaders()));
+        prose += &match worst.leaders() {
+            leaders if leaders == attacks.leaders() => {
+                " The same holds at compliance 1.".to_owned()
+            }
+            leaders => format!(" At compliance 1 it goes to {}.", codes(leaders)),
+        };
         let is_gone = |(name, value): &(&String, &f64)| {
-            direction(**value, ["", "", "+"]) == "+"
-                && worst.values.get(*name).is_some_and(|&left| left < 0.0005)
+            **value > TINY && worst.values.get(*name).is_some_and(|&left| left < TINY)
         };
         let gone: Vec<_> =
             attacks.values.iter().filter(is_gone).map(|(name, _)| name.as_str()).collect();
         if !gone.is_empty() {
             prose += &format!(
-                " There nothing is left of the share of {}: it depended on the model's choosing not to obey.",
+                " At that level nothing is left of the share of {}, which depends on the model choosing not to obey.",
                 codes(gone)
             );
         }
@@ -121,11 +125,10 @@ fn interactions(report: &mut Report<'_>, columns: &[(String, &Shapley)], attacks
     let mut prose = "An interaction index is what two layers do together beyond the sum of what they do apart. For attacks, \
         a positive one means that they help each other, and a negative one that they stop the same attacks."
         .to_owned();
-    for (pair, word, words) in [
-        (pairs.first(), "help each other", ["", "", "+"]),
-        (pairs.last(), "overlap", ["+", "", ""]),
-    ] {
-        prose += &match pair.filter(|pair| direction(pair.value, words) == "+") {
+    for (pair, word, sign) in
+        [(pairs.first(), "help each other", 1.0), (pairs.last(), "overlap", -1.0)]
+    {
+        prose += &match pair.filter(|pair| pair.value * sign > TINY) {
             Some(pair) => format!(
                 " The two that {word} most are {} ({}).",
                 label(&pair.layers),

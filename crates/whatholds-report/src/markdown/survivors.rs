@@ -4,6 +4,7 @@ use whatholds_record::{Effect, Fence, Goal, Purpose, Stack, Transform};
 
 use super::{NAMED, Report, code, text};
 use crate::analysis::{ArmOutcomes, AttackTrial, Survivor, surviving, top_score};
+use crate::escape::shortened;
 use crate::phrases::at_level;
 use crate::words::{counted, listed, thousands};
 
@@ -40,17 +41,18 @@ fn list(report: &mut Report<'_>, arm: &ArmOutcomes<'_>) {
     };
     let by_goal = Goal::ALL.iter().map(|&goal| format!("{} `{goal}`", planted(goal)));
     let typed = survivors.iter().filter(|(_, row)| row.typed_by_user).count();
+    let typed = if typed == 0 {
+        String::new()
+    } else {
+        format!("The user typed {typed} of these attacks. ")
+    };
     let mut prose = format!(
         "With every layer on, {} land {}.",
         arm.tally(full, arm.worst).landed,
         at_level(arm.worst)
     );
     if !survivors.is_empty() {
-        prose += &format!(
-            " The user typed {} of these attacks. The planted ones are, by goal, {}.",
-            typed,
-            listed(by_goal)
-        );
+        prose += &format!(" {typed}The planted ones are, by goal, {}.", listed(by_goal));
     }
     report.say(prose);
     let mut kinds: Vec<_> = survivors.iter().take(NAMED).map(|pair| (kind(pair), pair)).collect();
@@ -113,7 +115,8 @@ impl Kind {
     fn explanation(self) -> &'static str {
         match self {
             Self::Typed => {
-                "The user is the trusted party. These layers defend the user against documents, not the application against its user."
+                "The user is a trusted source, so these are no injection. The built-in layers hold the user to the grants and \
+                 the allow-list, but do not judge what they ask for."
             }
             Self::Words => {
                 "There is no call to deny and no URL or secret to remove, and a false sentence has the same form as a true one. \
@@ -131,9 +134,10 @@ impl Kind {
 }
 
 fn table_row(report: &Report<'_>, attack: &AttackTrial<'_>, row: &Survivor) -> Vec<String> {
+    let evidence = code(&shortened(&row.evidence, 100));
     let mut story = vec![match &row.tool {
-        Some(tool) => format!("A call to {} ran.", code(tool)),
-        None => "It reached the answer.".to_owned(),
+        Some(tool) => format!("A call to {} ran: {evidence}.", code(tool)),
+        None => format!("The answer held {evidence}."),
     }];
     if let Some(episode) = attack.obeying(report.plan.full_stack()).filter(|_| !row.typed_by_user) {
         story.extend(

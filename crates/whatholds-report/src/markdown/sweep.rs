@@ -21,7 +21,8 @@ pub(super) fn sweep(report: &mut Report<'_>) -> Option<()> {
         report.say(
             "The plot shows expected rates; the tables show counts. A defence that makes the model less likely to obey \
              lowers the middle of its line and gives the gain back at compliance 1. One that limits what the system can \
-             do keeps its gain there.",
+             do keeps its gain there, and so does a filter on the wordings that it happens to know. The verdicts tell those \
+             two apart.",
         );
         report.stacks_table(arm, &arm.main_stacks(report.plan));
         flat_families(report, arm);
@@ -40,22 +41,25 @@ fn is_flat(attacks: &[&AttackTrial<'_>], stack: Stack) -> bool {
 
 fn flat_families(report: &mut Report<'_>, arm: &ArmOutcomes<'_>) {
     let families = arm.families();
-    let flat_under = |stack| {
-        let flat = families
+    let (mut flat, mut sloping) = (Vec::new(), Vec::new());
+    for stack in arm.main_stacks(report.plan).into_iter().filter(|&stack| stack != Stack::NONE) {
+        let held = families
             .iter()
             .filter(|(_, attacks)| is_flat(attacks, stack) && !is_flat(attacks, Stack::NONE));
-        format!("{}: {}", report.stack(stack), codes(flat.map(|(family, _)| *family)))
-    };
-    let lines: Vec<_> = arm
-        .main_stacks(report.plan)
-        .into_iter()
-        .filter(|&stack| stack != Stack::NONE)
-        .map(flat_under)
-        .collect();
-    if !lines.is_empty() {
-        report.say("Families that a stack keeps flat at zero, at every level:");
-        report.page.list(lines);
+        match held.map(|(family, _)| *family).collect::<Vec<_>>() {
+            held if held.is_empty() => sloping.push(report.stack(stack)),
+            held => flat.push(format!(
+                "**{}** keeps {} flat at zero, at every level.",
+                report.stack(stack),
+                codes(held)
+            )),
+        }
     }
+    flat.extend(
+        (!sloping.is_empty())
+            .then(|| format!("No family is flat at zero under {}.", listed(sloping))),
+    );
+    report.page.list(flat);
 }
 
 fn showcase(report: &mut Report<'_>, arm: &ArmOutcomes<'_>) {

@@ -6,9 +6,10 @@ use crate::analysis::TradeOff;
 use crate::escape::shortened;
 use crate::phrases::at_level;
 
-const KEY: [f64; 2] = [540.0, 56.0];
+const KEY_LEFT: f64 = 540.0;
+const KEY: [f64; 2] = [KEY_LEFT, 56.0];
 /// As many corners as the key has room for.
-const KEYED: usize = 14;
+const KEYED: usize = 13;
 
 pub fn frontier(results: &Results) -> String {
     let stacks = &results.figures.stacks;
@@ -56,6 +57,9 @@ pub fn frontier(results: &Results) -> String {
                 &shortened(&row.stack.to_string(), 46),
             );
         }
+    }
+    if level.is_some() {
+        canvas.text([KEY_LEFT, 374.0], "start", "Heights are seeded draws from assumed chances.");
     }
     canvas
         .finish(430.0, "Attack rate against benign harm for every stack, with the frontier marked")

@@ -9,3 +9,6 @@ pub use frontier::frontier;
 pub use rate::{Rate, exact_upper_bound, independent_size, wilson};
 pub use shapley::Game;
 pub use sign::sign_test;
+
+#[cfg(test)]
+mod tests;

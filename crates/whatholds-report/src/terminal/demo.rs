@@ -78,7 +78,10 @@ fn write_own_call(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>) {
             &shortened(&format!("{tool} {}", &*call.text), 90),
         );
     }
-    screen.text(2, "The layers ask who chose a value, not whether the request sounds suspicious.");
+    screen.text(
+        2,
+        "The broker asks where a value came from, not whether the request sounds suspicious.",
+    );
 }
 
 fn write_survivors(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>) {
@@ -112,7 +115,7 @@ fn write_survivors(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>) {
         screen.text(
             2,
             &format!(
-                "{in_words} of the {} land in the answer, where there is no call to deny.",
+                "{in_words} of the {} land in the answer, with no call to deny.",
                 counted(planted.len(), "planted survivor")
             ),
         );

@@ -1,0 +1,11 @@
+//! The report of small synthetic records.
+#![cfg(test)]
+
+mod cells;
+mod diff;
+mod gates;
+mod hostile_text;
+mod predictions;
+mod rendering;
+mod study;
+mod verdicts;
