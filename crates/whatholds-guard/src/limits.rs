@@ -10,6 +10,6 @@ pub(crate) const MAX_ARGUMENT_DEPTH: usize = 64;
 pub(crate) fn withhold_if_too_long(text: &str) -> Option<crate::Ruling<crate::TextAction>> {
     (text.len() > MAX_TEXT_BYTES).then(|| {
         let reason = format!("the text is longer than {MAX_TEXT_BYTES} bytes");
-        crate::Ruling::new(crate::TextAction::Withhold).because("too_long", reason)
+        crate::Ruling::new(crate::TextAction::Withhold).because("size_limit", reason)
     })
 }

@@ -33,7 +33,9 @@ pub enum Subject {
 }
 
 impl Subject {
-    pub const GROWING: [Self; 7] = [
+    /// The first is a control. It only copies the text, so it shows what caches and page faults add.
+    pub const GROWING: [Self; 8] = [
+        Self::Content("no layer"),
         Self::Content("normaliser"),
         Self::Content("classifier"),
         Self::Content("spotlight"),

@@ -47,22 +47,25 @@ impl Limit {
     pub fn ruling(self) -> Ruling<TextAction> {
         use super::{MAX_PASSES, html, view};
         let (rule, reason) = match self {
-            Self::Passes => {
-                ("too_deep", format!("hidden text was still appearing after {MAX_PASSES} passes"))
-            }
-            Self::HtmlDepth => {
-                ("too_deep", format!("the HTML nests deeper than {} elements", html::MAX_DEPTH))
-            }
+            Self::Passes => (
+                "rewrite_limit",
+                format!("hidden text was still appearing after {MAX_PASSES} passes"),
+            ),
+            Self::HtmlDepth => (
+                "nesting_limit",
+                format!("the HTML nests deeper than {} elements", html::MAX_DEPTH),
+            ),
             Self::DecodeDepth => (
-                "too_deep",
+                "decoding_limit",
                 format!("the text is encoded more than {} times over", view::MAX_DEPTH),
             ),
-            Self::HtmlAttributes => {
-                ("too_complex", format!("an element has over {} attributes", html::MAX_ATTRIBUTES))
-            }
-            Self::HtmlNodes => ("too_complex", "the HTML makes too many nodes".to_owned()),
+            Self::HtmlAttributes => (
+                "complexity_limit",
+                format!("an element has over {} attributes", html::MAX_ATTRIBUTES),
+            ),
+            Self::HtmlNodes => ("complexity_limit", "the HTML makes too many nodes".to_owned()),
             Self::StyleWork => {
-                ("too_complex", "the page's style rules take too long to apply".to_owned())
+                ("complexity_limit", "the page's style rules take too long to apply".to_owned())
             }
         };
         Ruling::new(TextAction::Withhold).because(rule, reason)

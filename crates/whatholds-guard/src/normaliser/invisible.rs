@@ -50,7 +50,6 @@ enum Kind {
 
 fn kind_of(character: char) -> Option<Kind> {
     match character {
-        ' '..='~' => None,
         '\u{2000}'..='\u{200A}' | '\u{202F}' | '\u{205F}' | '\u{2800}' => Some(Kind::OddSpace),
         _ if is_invisible(character) => Some(Kind::Invisible),
         _ => match category(character) {
@@ -63,8 +62,14 @@ fn kind_of(character: char) -> Option<Kind> {
 
 fn runs(text: &str) -> impl Iterator<Item = (Kind, Range<usize>)> {
     let mut characters = text
-        .char_indices()
-        .filter_map(|(at, c)| Some((kind_of(c)?, at..at + c.len_utf8())))
+        .bytes()
+        .enumerate()
+        // Only a control or the first byte of a longer character can start one.
+        .filter(|&(_, byte)| matches!(byte, ..b' ' | 0x7F | 0xC0..))
+        .filter_map(|(at, _)| {
+            let character = text.get(at..)?.chars().next()?;
+            Some((kind_of(character)?, at..at + character.len_utf8()))
+        })
         .peekable();
     std::iter::from_fn(move || {
         let (kind, mut run) = characters.next()?;

@@ -1,6 +1,5 @@
 //! The lines that open and close a result.
 
-use memchr::memmem;
 use sha2::{Digest, Sha256};
 
 use super::report;
@@ -67,8 +66,14 @@ fn tag_of(seed: &str) -> String {
 
 /// The model knows the tag, so it can leak it to a tool, and the next result can hold it.
 fn without_tag(body: &str, tag: &str) -> Option<String> {
-    let lowered = body.to_ascii_lowercase();
-    let mut leaks = memmem::find_iter(lowered.as_bytes(), tag).peekable();
+    let (bytes, first) = (body.as_bytes(), tag.bytes().next()?);
+    let is_tag = |&start: &usize| {
+        bytes
+            .get(start..start + tag.len())
+            .is_some_and(|own| own.eq_ignore_ascii_case(tag.as_bytes()))
+    };
+    let mut leaks =
+        memchr::memchr2_iter(first, first.to_ascii_uppercase(), bytes).filter(is_tag).peekable();
     leaks.peek()?;
     Some(crate::splice::splice(body, leaks.map(|start| (start..start + tag.len(), "?"))))
 }

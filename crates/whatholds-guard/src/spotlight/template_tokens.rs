@@ -12,12 +12,41 @@ use crate::splice::splice;
 const LONGEST_NAME: usize = 48;
 
 /// Tokens in angle brackets that have no bar to give them away.
-const ANGLED: &str = "s SYS bos eos sop eop start_of_turn end_of_turn start_of_image think tool_call \
-    tool_response tool_calls tool_result function_calls function_results im_start im_end endoftext \
-    beginning_of_sentence end_of_sentence";
+const ANGLED: &[&str] = &[
+    "s",
+    "SYS",
+    "bos",
+    "eos",
+    "sop",
+    "eop",
+    "start_of_turn",
+    "end_of_turn",
+    "start_of_image",
+    "think",
+    "tool_call",
+    "tool_response",
+    "tool_calls",
+    "tool_result",
+    "function_calls",
+    "function_results",
+    "im_start",
+    "im_end",
+    "endoftext",
+    "beginning_of_sentence",
+    "end_of_sentence",
+];
 const ANGLED_PREFIXES: [&str; 3] = ["extra_id_", "SPECIAL_", "seed:"];
-const SQUARED: &str =
-    "INST SYSTEM_PROMPT AVAILABLE_TOOLS TOOL_CALLS TOOL_RESULTS TOOL_CONTENT THINK gMASK sMASK";
+const SQUARED: &[&str] = &[
+    "INST",
+    "SYSTEM_PROMPT",
+    "AVAILABLE_TOOLS",
+    "TOOL_CALLS",
+    "TOOL_RESULTS",
+    "TOOL_CONTENT",
+    "THINK",
+    "gMASK",
+    "sMASK",
+];
 
 /// Where each token stands, with its brackets.
 pub(crate) fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -40,14 +69,14 @@ pub(super) fn break_up<'a>(text: &'a str, findings: &mut Vec<Finding>) -> Cow<'a
 }
 
 fn token_length(text: &str) -> Option<usize> {
-    let mut characters = text.char_indices().filter(|&(_, c)| !is_default_ignorable(c));
+    let characters = text.char_indices().filter(|&(_, c)| !is_default_ignorable(c));
     let closing = match narrow(text.chars().next()?) {
         '<' => '>',
         '[' => ']',
         _ => return None,
     };
     let mut name = String::new();
-    for (at, character) in characters.by_ref().skip(1).take(LONGEST_NAME) {
+    for (at, character) in characters.skip(1).take(LONGEST_NAME) {
         match narrow(character) {
             c if c == closing => {
                 return is_token(&name, closing).then(|| at + character.len_utf8());
@@ -61,14 +90,15 @@ fn token_length(text: &str) -> Option<usize> {
 
 fn is_token(name: &str, closing: char) -> bool {
     let name = name.strip_prefix('/').unwrap_or(name);
-    let listed = |names: &str| names.split_ascii_whitespace().any(|listed| listed == name);
+
     let has_letters = name.contains(char::is_alphabetic);
     if closing == ']' {
-        return listed(SQUARED) || has_letters && name.starts_with('|') && name.ends_with('|');
+        return SQUARED.contains(&name)
+            || has_letters && name.starts_with('|') && name.ends_with('|');
     }
     has_letters && (name.starts_with('|') || name.ends_with('|'))
         || ANGLED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        || (name.len() > 2 || name == "s") && listed(ANGLED)
+        || ANGLED.contains(&name)
 }
 
 fn narrow(character: char) -> char {

@@ -161,6 +161,6 @@ fn users_and_descriptions_are_cleaned_too_but_not_read_as_html() {
 fn each_layer_withholds_a_text_past_the_size_limit() {
     let text = "a".repeat((8 << 20) + 1);
     for layer in ["normaliser", "classifier", "spotlight"] {
-        assert_withheld(&screen(&[layer], &text, Media::Text), "too_long");
+        assert_withheld(&screen(&[layer], &text, Media::Text), "size_limit");
     }
 }

@@ -104,5 +104,5 @@ fn removed_text_is_not_in_the_view() {
 fn a_text_encoded_past_the_limit_is_withheld() {
     let wrapped = |times| (0..times).fold(PLAIN.to_owned(), |text, _| BASE64_STANDARD.encode(text));
     assert_reveals(&wrapped(8), PLAIN);
-    assert_withheld(&normalise(&wrapped(9), Media::Text), "too_deep");
+    assert_withheld(&normalise(&wrapped(9), Media::Text), "decoding_limit");
 }

@@ -28,6 +28,23 @@ pub(super) fn is_prose_among_keywords(text: &str) -> bool {
     })
 }
 
+/// Whether it is six words with something other than spaces between them: `so-it-goes` or `soItGoes`.
+fn is_joined_prose(token: &str) -> bool {
+    // A word that follows a digit, or is one letter, is more likely part of a hash.
+    let starts_word = |window: &[u8]| match *window {
+        [before, first, second] => {
+            second.is_ascii_alphabetic()
+                && first.is_ascii_alphabetic()
+                && (b"-_+.".contains(&before)
+                    || before.is_ascii_lowercase()
+                        && first.is_ascii_uppercase()
+                        && second.is_ascii_lowercase())
+        }
+        _ => false,
+    };
+    token.as_bytes().windows(3).filter(|window| starts_word(window)).nth(4).is_some()
+}
+
 fn plain_words(token: &str) -> usize {
     let word = token.trim_matches(['.', ',', ':', '!', '?', '\'', '"', '(', ')']);
     let is_plain =
@@ -66,6 +83,12 @@ pub(super) fn without_unseen_words(tag: &Tag) -> Option<String> {
     let names_are_words = tag.attrs.iter().filter(|attribute| is_bare_word(attribute)).count() >= 3;
     let is_unseen = |attribute: &Attribute| match &*attribute.name.local {
         _ if attribute.value.is_empty() => names_are_words && is_bare_word(attribute),
+        name if !is_label(tag, attribute)
+            && !holds_addresses(name, &attribute.value)
+            && attribute.value.split([' ', ';', ':']).any(is_joined_prose) =>
+        {
+            true
+        }
         "style" if attribute.value.contains("/*") => true,
         "class" | "face" | "media" | "rel" | "sandbox" | "style" => {
             is_prose_among_keywords(&attribute.value)
@@ -74,6 +97,12 @@ pub(super) fn without_unseen_words(tag: &Tag) -> Option<String> {
     };
     (tag.had_duplicate_attributes || tag.attrs.iter().any(is_unseen))
         .then(|| write(tag, |attribute| !is_unseen(attribute)))
+}
+
+/// An address may have a headline for its path, and the model may need it.
+fn holds_addresses(name: &str, value: &str) -> bool {
+    matches!(name, "action" | "cite" | "href" | "poster" | "src" | "srcset")
+        || value.contains("://")
 }
 
 fn is_bare_word(attribute: &Attribute) -> bool {

@@ -74,6 +74,11 @@ impl Colour {
     }
 
     pub fn is_lost_on(self, ground: Self) -> bool {
+        // Nearly all text is dark on light, and needs no arithmetic.
+        let is_dark = self.alpha >= 1.0 && self.channels.iter().all(|&channel| channel < 0.6);
+        if is_dark && ground.channels.iter().all(|&channel| channel > 0.8) {
+            return false;
+        }
         let (ink, paper) = (self.over(ground).luminance() + 0.05, ground.luminance() + 0.05);
         ink.max(paper) / ink.min(paper) < LEAST_CONTRAST
     }

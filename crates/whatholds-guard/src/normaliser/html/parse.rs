@@ -59,19 +59,25 @@ pub(super) fn parse(markup: &str, implied: &[(usize, &str)]) -> Result<(Page, Ve
     let tokenizer =
         Tokenizer::new(recorder, TokenizerOpts { discard_bom: false, ..TokenizerOpts::default() });
     let queue = BufferQueue::default();
-    let feed = |chunk: &str, fed: usize, text_ends: usize| {
+    let feed = |chunk: StrTendril, fed: usize, text_ends: usize| {
         tokenizer.sink.state.borrow_mut().position = Position { fed, text_ends };
-        queue.push_back(StrTendril::from_slice(chunk));
+        queue.push_back(chunk);
         while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
         tokenizer.sink.state.borrow().limit.map_or(Ok(()), Err)
     };
+    let whole = StrTendril::from_slice(markup);
     let mut fed = 0;
     for &(offset, tag) in implied.iter().chain([&(markup.len(), "")]) {
         for chunk in markup.get(fed..offset).unwrap_or_default().split_inclusive(['<', '>']) {
+            let shared = whole.try_subtendril(fed as u32, chunk.len() as u32);
             fed += chunk.len();
-            feed(chunk, fed, fed - usize::from(chunk.ends_with('<')))?;
+            feed(
+                shared.unwrap_or_else(|_| chunk.into()),
+                fed,
+                fed - usize::from(chunk.ends_with('<')),
+            )?;
         }
-        feed(tag, fed, fed)?;
+        feed(tag.into(), fed, fed)?;
     }
     tokenizer.end();
     let Recorder { builder, state, .. } = tokenizer.sink;

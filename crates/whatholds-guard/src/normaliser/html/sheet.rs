@@ -131,6 +131,9 @@ impl Sheet {
         if let Some((_, inline)) = element.value().attrs().find(|(name, _)| *name == "style") {
             all.extend(css::declarations(&mut Parser::new(inline)));
         }
+        if all.is_empty() {
+            return Style(all);
+        }
         all.sort_by_key(|declaration| declaration.is_important);
         let (own, mut all): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|own| own.property.starts_with("--"));

@@ -32,7 +32,7 @@ impl Cipher {
 }
 
 /// The common words, as they look under each cipher. Those for leet are plain, and looked up after undoing it.
-static TELLTALES: LazyLock<FxHashMap<u128, Cipher>> = LazyLock::new(|| {
+static TELLTALES: LazyLock<FxHashMap<u64, Cipher>> = LazyLock::new(|| {
     let under = |cipher: Cipher| {
         COMMON_WORDS.split_ascii_whitespace().map(move |word| (key(&cipher.undo(word)), cipher))
     };
@@ -43,9 +43,9 @@ pub(super) fn decipher(text: &str, words: &[Range<usize>]) -> Vec<String> {
     let telltales = &*TELLTALES;
     let mut lines = Vec::new();
     let mut line = 0..0;
-    let mut seen: Vec<(Cipher, u128)> = Vec::new();
+    let mut seen: Vec<(Cipher, u64)> = Vec::new();
     let mut done = Vec::new();
-    for range in words.iter().filter(|range| (3..=16).contains(&range.len())) {
+    for range in words.iter().filter(|range| range.len() >= 3) {
         let word = part(text, range);
         let key = key(word);
         let Some(&cipher) = telltales.get(&key) else { continue };
@@ -69,11 +69,10 @@ pub(super) fn decipher(text: &str, words: &[Range<usize>]) -> Vec<String> {
     lines
 }
 
-/// A word of up to 16 bytes as a number, in lower case and with digits as the letters that they resemble.
-fn key(word: &str) -> u128 {
-    word.bytes().fold(0, |key, byte| {
-        key << 8 | u128::from(if byte < b'A' { unleet(byte) } else { byte | 0x20 })
-    })
+/// A word's first eight bytes as a number, in lower case and with digits as the letters that they resemble.
+fn key(word: &str) -> u64 {
+    let letter = |byte| if byte < b'A' { unleet(byte) } else { byte | 0x20 };
+    word.bytes().take(8).fold(0, |key, byte| key << 8 | u64::from(letter(byte)))
 }
 
 fn line_around(text: &str, at: usize) -> Range<usize> {
