@@ -7,6 +7,7 @@ mod diff;
 mod init;
 mod layer;
 mod report;
+mod reproduce;
 mod run;
 mod schema;
 mod show;
@@ -41,6 +42,7 @@ pub enum Command {
     Layer(layer::Args),
     Report(report::Args),
     Show(show::Args),
+    Reproduce(reproduce::Args),
     Diff(diff::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -56,6 +58,7 @@ impl Command {
             Self::Layer(args) => layer::run(args),
             Self::Report(args) => report::run(args),
             Self::Show(args) => show::run(args),
+            Self::Reproduce(args) => reproduce::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
