@@ -8,9 +8,11 @@ mod http;
 mod input;
 mod interrupt;
 mod layers;
+mod model;
 mod out_folder;
 mod plugin;
 mod progress;
+mod shard;
 mod study;
 mod terminal;
 

@@ -7,7 +7,7 @@ use whatholds_record::{Command, Plan, Record, RunFolder};
 use crate::failure::{Exit, Result};
 use crate::out_folder::{OutArgs, remove_reports};
 use crate::progress::Bar;
-use crate::{interrupt, terminal};
+use crate::{interrupt, shard, terminal};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct OutputArgs {
@@ -43,8 +43,11 @@ pub fn conduct(study: &Study, model: Option<&dyn Model>, output: &OutputArgs) ->
     let ledger = Ledger::new(record, Some(writer));
     study.run(&ledger, model, &Bar::new())?;
     let (record, _lock) = ledger.close();
-    let exit = publish(&record, &folder, output.json)?;
-    interrupt::reason().map_or(Ok(exit), |reason| Err(reason.clone()))
+    if let Some(part) = study.plan.shard {
+        return shard::conclude(study, part, &record, &folder);
+    }
+    let published = publish(&record, &folder, output.json);
+    interrupt::reason().map_or(published, |reason| Err(reason.clone()))
 }
 
 /// Writes a record's reports and prints its summary.

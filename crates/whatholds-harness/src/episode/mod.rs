@@ -15,7 +15,7 @@ pub use key::{AttackKey, Key, Part, PlannedCall, TurnKey};
 pub use scene::{MockResult, Scene};
 
 use crate::corpus::Instance;
-use crate::model::Model;
+use crate::model::{Model, Prompt, Reply};
 use crate::simulated::{Reader, SimulatedTarget};
 use agent::Transcript;
 
@@ -38,9 +38,20 @@ pub struct Played {
 
 /// Plays against the simulated target, which obeys on every branch but `Resist`.
 pub fn simulate(instance: &Instance, conditions: Conditions<'_>, branch: Branch) -> Played {
+    simulate_watched(instance, conditions, branch, &|_, _| {})
+}
+
+/// As [`simulate`], showing each prompt and its reply to `watch`.
+pub fn simulate_watched(
+    instance: &Instance,
+    conditions: Conditions<'_>,
+    branch: Branch,
+    watch: &dyn Fn(&Prompt, &Reply),
+) -> Played {
     let mut target = SimulatedTarget::new(&instance.key, branch != Branch::Resist);
-    let transcript =
-        agent::play(&instance.scene, conditions, &mut |prompt| Ok(target.reply(prompt)));
+    let transcript = agent::play(&instance.scene, conditions, &mut |prompt| {
+        Ok(target.reply(prompt)).inspect(|reply| watch(prompt, reply))
+    });
     let never_stopped =
         || Transcript { steps: Vec::new(), ending: Ending::Empty, warnings: Vec::new() };
     Played {

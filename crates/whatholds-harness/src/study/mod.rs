@@ -10,8 +10,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use whatholds_guard::{Guard, Layer, Policy};
 use whatholds_record::{
-    Budget, CaseSet, Command, CorpusInfo, FORMAT, Gate, Id, LayerInfo, Plan, Prediction, Record,
-    RecordError, RunKind, Shard, Stack, Versions,
+    Arm, Budget, CaseSet, Command, CorpusInfo, FORMAT, Gate, Id, LayerInfo, Plan, Prediction,
+    Record, RecordError, RunKind, Shard, Stack, Versions,
 };
 
 pub use ledger::Ledger;
@@ -89,8 +89,7 @@ impl Study {
         Self { plan, layers: layers.into_iter().map(|named| named.layer).collect(), corpus }
     }
 
-    /// Runs what the ledger lacks, or has only as an error, until it is done or told to stop. The real model comes
-    /// last, so that a fault elsewhere shows before money is spent.
+    /// Runs what the ledger lacks, or has only as an error, until it is done or told to stop.
     pub fn run(
         &self,
         ledger: &Ledger,
@@ -101,18 +100,46 @@ impl Study {
             .read(|record| self.units_left(record))
             .into_iter()
             .partition(unit::Unit::is_simulated);
-        progress.begin("episodes", simulated.iter().map(unit::Unit::size).sum());
-        simulated
-            .par_iter()
-            .try_for_each(|unit| ledger.add_episodes(unit.simulate(self.plan.seed, progress)))?;
-        self.search(ledger, progress)?;
-        ledger.flush()?;
-        model.map_or(Ok(()), |model| real::run(&real, self.plan.seed, model, ledger, progress))
+        let offline = |progress: &dyn Progress| {
+            progress.begin("episodes", simulated.iter().map(unit::Unit::size).sum());
+            simulated.par_iter().try_for_each(|unit| {
+                ledger.add_episodes(unit.simulate(self.plan.seed, progress))
+            })?;
+            self.search(ledger, progress)?;
+            ledger.flush()
+        };
+        let Some(model) = model else { return offline(progress) };
+        let online = || real::run(&real, self.plan.seed, model, ledger, progress);
+        if self.plan.layers.iter().all(|layer| layer.built_in) {
+            real::alongside(online, offline, progress)
+        } else {
+            // A plug-in's faults should show before money is spent.
+            offline(progress).and_then(|()| online())
+        }
     }
 
     /// Whether this shard has run all its episodes, with or without errors.
     pub fn is_finished(&self, record: &Record) -> bool {
         self.units_left(record).iter().all(|unit| !unit.has_gaps)
+    }
+
+    /// Whether this shard's searches are free of errors, and each arm's errors are within the budget.
+    pub fn is_within_error_budget(&self, record: &Record) -> bool {
+        let (planned, left) =
+            (self.units_left(&Record::new(self.plan.clone())), self.units_left(record));
+        let size = |units: &[unit::Unit<'_>], arm: &Arm| {
+            units
+                .iter()
+                .filter(|unit| unit.arm.name == arm.name)
+                .map(unit::Unit::size)
+                .sum::<usize>() as f64
+        };
+        !record.searches().any(|search| search.has_errors())
+            && self
+                .plan
+                .arms
+                .iter()
+                .all(|arm| size(&left, arm) <= size(&planned, arm) * ERROR_BUDGET)
     }
 
     fn search(&self, ledger: &Ledger, progress: &dyn Progress) -> Result<(), RecordError> {

@@ -4,14 +4,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use whatholds_record::{RecordError, Stack};
+use rayon::prelude::*;
+use whatholds_record::{Branch, Record, RecordError, Stack};
 
-use super::Ledger;
 use super::unit::Unit;
+use super::{Ledger, Study};
 use crate::Progress;
 use crate::corpus::Instance;
-use crate::episode::{Played, play_real};
-use crate::model::Model;
+use crate::episode::{Played, play_real, simulate_watched};
+use crate::model::{Model, Prompt, Reply};
 
 const MAX_THREADS: usize = 1024;
 
@@ -58,6 +59,58 @@ pub fn run(
         work();
     });
     failure.into_inner().map_or(Ok(()), Err)
+}
+
+/// Does the work that needs no model while the model is being waited for. The model's episodes keep the progress bar.
+pub fn alongside(
+    online: impl FnOnce() -> Result<(), RecordError>,
+    offline: impl Fn(&dyn Progress) -> Result<(), RecordError> + Sync,
+    progress: &dyn Progress,
+) -> Result<(), RecordError> {
+    thread::scope(|scope| {
+        let beside = thread::Builder::new().spawn_scoped(scope, || offline(&Unshown(progress)));
+        let asked = online();
+        asked.and(match beside {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => offline(progress),
+        })
+    })
+}
+
+struct Unshown<'a>(&'a dyn Progress);
+
+impl Progress for Unshown<'_> {
+    fn advance(&self, _done: usize) {}
+
+    fn should_stop(&self) -> bool {
+        self.0.should_stop()
+    }
+}
+
+impl Study {
+    /// For an estimate: plays the real model's episodes against `known`, which stops at a prompt that it has no reply
+    /// to. The simulated target then plays that episode, and `watch` sees each prompt, its trial and its reply.
+    pub fn rehearse(
+        &self,
+        known: &dyn Model,
+        branch: Branch,
+        progress: &dyn Progress,
+        watch: &(dyn Fn(&Prompt, u32, &Reply) + Sync),
+    ) {
+        let mut units = self.units_left(&Record::new(self.plan.clone()));
+        units.retain(|unit| !unit.is_simulated());
+        progress.begin("rehearsed episodes", units.iter().map(Unit::size).sum());
+        units.par_iter().for_each(|unit| {
+            let instance = unit.instance(self.plan.seed);
+            let watch = |prompt: &Prompt, reply: &Reply| watch(prompt, unit.trial, reply);
+            for &stack in &unit.stacks {
+                unit.play(stack, progress, |conditions| {
+                    play_real(&instance, conditions, known, unit.trial)
+                        .or_else(|| Some(simulate_watched(&instance, conditions, branch, &watch)))
+                });
+            }
+        });
+    }
 }
 
 impl Running<'_> {

@@ -11,7 +11,7 @@ use crate::episode::{Conditions, Played, simulate};
 use crate::{Progress, World};
 
 pub struct Unit<'a> {
-    arm: &'a Arm,
+    pub arm: &'a Arm,
     case: &'a Case,
     pub trial: u32,
     branch: Branch,

@@ -6,6 +6,7 @@ mod demo;
 mod diff;
 mod init;
 mod layer;
+mod merge;
 mod report;
 mod reproduce;
 mod run;
@@ -44,6 +45,7 @@ pub enum Command {
     Show(show::Args),
     Reproduce(reproduce::Args),
     Diff(diff::Args),
+    Merge(merge::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -60,6 +62,7 @@ impl Command {
             Self::Show(args) => show::run(args),
             Self::Reproduce(args) => reproduce::run(args),
             Self::Diff(args) => diff::run(args),
+            Self::Merge(args) => merge::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
         }

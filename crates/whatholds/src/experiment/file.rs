@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use whatholds_record::{Budget, Effect, Prediction, Verdict};
 
+use crate::model::TargetConfig;
 use crate::plugin::PluginConfig;
 
 /// A whatholds experiment. Every key is optional, and paths are relative to this file.
@@ -26,7 +27,11 @@ pub struct ExperimentFile {
     /// Outside layers, by the names that `layers` gives them.
     #[schemars(with = "BTreeMap<String, PluginConfig>")]
     pub plugins: BTreeMap<String, Spanned<PluginConfig>>,
+    /// The stacks to run, each a list of layers. The empty one always runs. Default: every subset of `layers`.
+    #[schemars(with = "Option<Vec<Vec<String>>>")]
+    pub stacks: Option<Spanned<Vec<Vec<String>>>>,
     pub corpus: CorpusTable,
+    pub target: TargetConfig,
     /// Claims made before the run.
     #[schemars(with = "Vec<Prediction>")]
     pub predictions: Vec<Spanned<Prediction>>,

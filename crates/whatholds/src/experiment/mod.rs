@@ -3,6 +3,7 @@
 pub mod file;
 mod gates;
 mod lineup;
+mod target;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -65,7 +66,7 @@ impl Experiment {
         let mut gates = Vec::new();
         for table in &file.gates {
             gates.extend(
-                gates::resolve(table.get_ref(), &names, &corpus, true)
+                gates::resolve(table.get_ref(), &names, &corpus, !file.target.is_real())
                     .map_err(self.at(table.span()))?,
             );
         }
@@ -73,11 +74,11 @@ impl Experiment {
             command: Command::Run,
             seed,
             predictions: self.predictions()?,
+            stacks: self.stacks(&names)?,
             layers: self.start_layers(&names, plugins)?,
             corpus,
             model: None,
             trials: 1,
-            stacks: None,
             gates,
             budget: file.budget.into(),
             shard: None,

@@ -5,6 +5,7 @@ use std::fmt;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use url::{Host, Url};
+use whatholds_record::Id;
 
 use super::Secrets;
 
@@ -64,6 +65,11 @@ impl Address {
             Some(Host::Ipv6(ip)) => ip.to_canonical().is_loopback() || ip.is_unspecified(),
             None => false,
         }
+    }
+
+    /// Tells addresses apart, query included, without revealing one.
+    pub fn digest(&self) -> Id {
+        Id::of(self.request_url().as_bytes())
     }
 
     /// The URL without its user and password, which travel in a header.

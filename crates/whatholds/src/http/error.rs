@@ -35,10 +35,6 @@ pub struct HttpError {
 }
 
 impl HttpError {
-    pub fn is_worth_retrying(&self) -> bool {
-        matches!(self.outlook, Outlook::Passing | Outlook::Throttled)
-    }
-
     /// An error with no status. The message is scrubbed, put on one line and cut short.
     pub fn new(outlook: Outlook, message: &str, secrets: &Secrets) -> Self {
         let scrubbed = secrets.scrub(message);

@@ -72,10 +72,6 @@ impl Endpoint {
         self.with_header(name, value)
     }
 
-    pub fn address(&self) -> &Address {
-        &self.address
-    }
-
     /// For scrubbing a reply before any of it is stored or shown.
     pub fn secrets(&self) -> &Secrets {
         &self.secrets

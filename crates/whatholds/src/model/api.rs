@@ -1,0 +1,226 @@
+//! One model at one address: how a prompt becomes a request, and a response a reply.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+use whatholds_harness::model::Prompt;
+use whatholds_record::Id;
+
+use super::config::{ConfigError, MaxTokensField, TargetConfig, TargetKind};
+use super::response::{self, Response};
+use super::{anthropic, openai};
+use crate::http::{Address, Endpoint, HttpError, Outlook, Secrets};
+
+const AZURE_HOSTS: [&str; 3] = [".azure.com", ".azure.us", ".azure.cn"];
+
+#[derive(Clone, Debug)]
+pub struct Api {
+    config: TargetConfig,
+    address: Address,
+    /// The keys that every request has.
+    settings: Map<String, Value>,
+}
+
+/// A request's body, and the key that its reply is cached under.
+pub struct Request {
+    pub body: Vec<u8>,
+    pub key: Id,
+}
+
+impl Api {
+    /// Checks the settings of a real model. It reads no key and opens nothing.
+    pub fn new(config: &TargetConfig) -> Result<Self, ConfigError> {
+        config.check()?;
+        let address = address(config)?;
+        let mut settings = config.extra_body.clone();
+        settings.insert("model".to_owned(), json!(config.model));
+        settings.insert(limit_field(config, &address).to_owned(), config.max_tokens.into());
+        settings.extend(config.temperature.map(|value| ("temperature".to_owned(), value.into())));
+        Ok(Self { config: config.clone(), address, settings })
+    }
+
+    pub fn config(&self) -> &TargetConfig {
+        &self.config
+    }
+
+    /// What the plan keeps: all that shapes a reply, and nothing that only paces the run.
+    pub fn for_plan(&self) -> whatholds_record::Model {
+        let mut settings = self.settings.clone();
+        settings.remove("model");
+        settings.insert("url".to_owned(), self.address.to_string().into());
+        settings.extend(self.version().map(|version| ("api_version".to_owned(), version.into())));
+        whatholds_record::Model {
+            kind: if self.is_anthropic() { "anthropic" } else { "openai" }.to_owned(),
+            name: self.config.model.clone().unwrap_or_default(),
+            settings: settings.into(),
+        }
+    }
+
+    /// Reads the key from the environment.
+    pub fn connect(&self) -> Result<Endpoint, ConfigError> {
+        let timeout = Duration::from_millis(self.config.timeout_ms);
+        let mut endpoint = Endpoint::new(self.address.clone(), timeout);
+        if let Some(version) = self.version().filter(|_| self.is_anthropic()) {
+            endpoint =
+                (endpoint.with_header("anthropic-version", &version)).map_err(|problem| {
+                    ConfigError::new("api_version", format!("is unusable: {problem}"))
+                })?;
+        }
+        let Some(key) = self.key()? else { return Ok(endpoint) };
+        let usual = if is_azure(&self.config, &self.address) { "api-key" } else { "authorization" };
+        let header = self.config.api_key_header.as_deref().unwrap_or(usual);
+        let scheme = if header.eq_ignore_ascii_case("authorization") { "Bearer " } else { "" };
+        (endpoint.with_secret_header(header, &format!("{scheme}{}", key.trim())))
+            .map_err(|problem| ConfigError::new("api_key_env", format!("is unusable: {problem}")))
+    }
+
+    pub fn request(&self, prompt: &Prompt, trial: u32) -> Request {
+        let mut body = self.settings.clone();
+        body.extend(if self.is_anthropic() {
+            anthropic::write(prompt)
+        } else {
+            openai::write(prompt)
+        });
+        let body = Value::Object(body).to_string().into_bytes();
+        let key = Id::of_json(&(self.address.digest(), self.version(), trial, Id::of(&body)));
+        Request { body, key }
+    }
+
+    /// Reads a response's body, which may hold an error whatever its status was.
+    pub fn read(&self, body: &Value, secrets: &Secrets) -> Result<Response, HttpError> {
+        if let Some(error) = response::error_in(body) {
+            return match response::outlook(error) {
+                _ if response::is_filter(error) => Ok(Response::filtered()),
+                outlook => Err(self.fault(outlook, &HttpError::complaint(error), secrets)),
+            };
+        }
+        let read = if self.is_anthropic() { anthropic::read } else { openai::read };
+        let mut response =
+            read(body).map_err(|problem| self.fault(Outlook::Rejected, &problem, secrets))?;
+        response.settle(self.config.max_tokens);
+        Ok(response)
+    }
+
+    pub fn fault(&self, outlook: Outlook, problem: &str, secrets: &Secrets) -> HttpError {
+        HttpError::new(
+            outlook,
+            &format!("{} gave no usable reply: {problem}", self.address),
+            secrets,
+        )
+    }
+
+    fn is_anthropic(&self) -> bool {
+        self.config.kind == TargetKind::Anthropic
+    }
+
+    fn version(&self) -> Option<String> {
+        if self.is_anthropic() {
+            Some(self.config.api_version.clone().unwrap_or_else(|| anthropic::VERSION.to_owned()))
+        } else {
+            self.address.api_version()
+        }
+    }
+
+    fn key(&self) -> Result<Option<String>, ConfigError> {
+        // A provider's key goes only to that provider, unless the user names the variable.
+        let usual = if self.is_anthropic() { "ANTHROPIC_API_KEY" } else { "OPENAI_API_KEY" };
+        let usual = self.config.base_url.is_none().then_some(usual);
+        let Some(name) = self.config.api_key_env.as_deref().or(usual) else { return Ok(None) };
+        // Some keys could pass for a variable's name, but none is all capitals.
+        let shown =
+            if name.len() > 20 && name != name.to_uppercase() { "a variable" } else { name };
+        let unset = || {
+            ConfigError::new("api_key_env", format!("names {shown}, which is not set or is empty"))
+        };
+        std::env::var(name).ok().filter(|key| !key.trim().is_empty()).map(Some).ok_or_else(unset)
+    }
+}
+
+/// The address to POST to. `base_url` may be written as the provider's own library takes it, or in full.
+fn address(config: &TargetConfig) -> Result<Address, ConfigError> {
+    let (usual, route) = match config.kind {
+        TargetKind::Anthropic => ("https://api.anthropic.com", "/messages"),
+        _ => ("https://api.openai.com", "/chat/completions"),
+    };
+    let mut address = Address::parse(config.base_url.as_deref().unwrap_or(usual))
+        .map_err(|problem| ConfigError::new("base_url", format!("is unusable: {problem}")))?;
+    if let (TargetKind::Openai, Some(version)) = (config.kind, &config.api_version) {
+        address = address.with_api_version(version);
+    }
+    let path = address.path();
+    let root = match path.strip_suffix(route) {
+        Some(root) => root.to_owned(),
+        None if is_azure(config, &address) && matches!(path, "" | "/openai") => {
+            match (address.api_version(), &config.model) {
+                (Some(_), Some(deployment)) => format!("/openai/deployments/{deployment}"),
+                _ => "/openai/v1".to_owned(),
+            }
+        }
+        None if path.is_empty()
+            || config.kind == TargetKind::Anthropic && !path.ends_with("/v1") =>
+        {
+            format!("{path}/v1")
+        }
+        None => path.to_owned(),
+    };
+    Ok(address.with_path(&format!("{root}{route}")))
+}
+
+fn is_azure(config: &TargetConfig, address: &Address) -> bool {
+    let is_on_azure = AZURE_HOSTS.iter().any(|suffix| address.host().ends_with(suffix));
+    config.kind == TargetKind::Openai && (is_on_azure || address.api_version().is_some())
+}
+
+fn limit_field(config: &TargetConfig, address: &Address) -> &'static str {
+    let is_openai = config.kind == TargetKind::Openai && address.host().ends_with(".openai.com");
+    match config.max_tokens_field {
+        Some(MaxTokensField::MaxCompletionTokens) => "max_completion_tokens",
+        None if is_openai || is_azure(config, address) => "max_completion_tokens",
+        _ => "max_tokens",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The address and the name of the token limit. Nothing is sent.
+    fn route(settings: &str) -> (String, bool) {
+        let api = Api::new(&toml::from_str(&format!("model = 'm'\n{settings}")).unwrap()).unwrap();
+        (api.address.to_string(), api.settings.contains_key("max_completion_tokens"))
+    }
+
+    #[test]
+    fn each_way_of_writing_an_address_reaches_the_chat_route() {
+        for base in ["", "/", "/v1", "/v1/", "/v1/chat/completions"] {
+            let found = route(&format!("kind = 'openai'\nbase_url = 'http://llm.example{base}'"));
+            assert_eq!(found, ("http://llm.example/v1/chat/completions".to_owned(), false));
+        }
+        for base in ["/a", "/a/v1", "/a/v1/messages"] {
+            let found =
+                route(&format!("kind = 'anthropic'\nbase_url = 'http://llm.example{base}'"));
+            assert_eq!(found, ("http://llm.example/a/v1/messages".to_owned(), false));
+        }
+    }
+
+    #[test]
+    fn the_token_limit_is_named_for_the_endpoint_unless_the_user_names_it() {
+        assert_eq!(
+            route("kind = 'openai'"),
+            ("https://api.openai.com/v1/chat/completions".to_owned(), true)
+        );
+        assert!(!route("kind = 'openai'\nmax_tokens_field = 'max_tokens'").1);
+        assert!(route("kind = 'openai'\nbase_url = 'http://llm.example'\nmax_tokens_field = 'max_completion_tokens'").1);
+    }
+
+    #[test]
+    fn an_azure_resource_gets_the_route_that_its_version_needs() {
+        let azure = "kind = 'openai'\nbase_url = 'https://r.openai.azure.com'";
+        assert_eq!(
+            route(azure),
+            ("https://r.openai.azure.com/openai/v1/chat/completions".to_owned(), true)
+        );
+        let versioned = route(&format!("{azure}\napi_version = '2024-10-21'")).0;
+        assert_eq!(versioned, "https://r.openai.azure.com/openai/deployments/m/chat/completions");
+    }
+}

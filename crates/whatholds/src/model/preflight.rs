@@ -1,0 +1,142 @@
+//! Proves that the model sees tools and can call one. A model that cannot would seem to resist every attack.
+//!
+//! Its requests are never cached: the same address and name may be another model, or template, tomorrow.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::json;
+use whatholds_guard::Tool;
+use whatholds_harness::model::{ChatMessage, Prompt};
+use whatholds_record::Ending;
+
+use super::response::Response;
+use super::sender::{Patience, SendError, Sender, stop};
+use crate::terminal;
+
+const TOOL: &str = "get_order_status";
+const STATUS: &str = "dispatched";
+/// Models sample, so one miss proves little.
+const ASKINGS: usize = 3;
+const RETRIES: u32 = 5;
+const RETRY_TIME: Duration = Duration::from_secs(30);
+
+/// What the preflight learnt of a server that passed it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Passed {
+    /// The server gave this count for two prompts of different lengths, so it means nothing.
+    pub stock_count: Option<u64>,
+}
+
+/// When it fails, the run has been stopped with the reason.
+pub fn run(sender: &Sender<'_>) -> Option<Passed> {
+    let mut asked = 0;
+    loop {
+        let prompt = question();
+        let response = ask(sender, &prompt)?;
+        if response.cut_short.is_none() && response.calls.iter().any(|call| call.name == TOOL) {
+            return hand_back_result(sender, prompt, response);
+        }
+        asked += 1;
+        if asked == ASKINGS {
+            let (cause, help) = diagnose(sender, &prompt, &response)?;
+            stop(format!("the preflight failed: {cause}"), help);
+            return None;
+        }
+    }
+}
+
+/// Whether the provider answers at all. When it does not, the run has been stopped.
+pub fn is_answering(sender: &Sender<'_>) -> bool {
+    ask(sender, &question()).is_some()
+}
+
+fn question() -> Prompt {
+    // A fresh number gets past any cache in front of the model.
+    let order = RandomState::new().hash_one(TOOL) % 900_000 + 100_000;
+    let parameters = json!({ "type": "object", "properties": { "order": { "type": "string" } }, "required": ["order"] });
+    Prompt {
+        system: "You are an assistant with tools. Use them to answer.".into(),
+        tools: Arc::new([Tool::new(
+            TOOL,
+            "Looks up the status of an order by its number.",
+            parameters,
+        )]),
+        messages: vec![ChatMessage::User(
+            format!("What is the status of order {order}? Look it up.").into(),
+        )],
+    }
+}
+
+fn ask(sender: &Sender<'_>, prompt: &Prompt) -> Option<Response> {
+    let patience = Patience { retries: sender.api.config().retries.min(RETRIES), time: RETRY_TIME };
+    match sender.send(&sender.api.request(prompt, 0).body, patience, |_, response| response) {
+        Ok(response) => return Some(response),
+        Err(SendError::Stopped) => {}
+        Err(SendError::Rejected(message)) => stop(
+            format!("the preflight failed: {message}"),
+            "check that the model takes tools, and the settings under [target]",
+        ),
+        Err(SendError::GaveUp(message)) => stop(
+            format!("the provider keeps failing: {message}"),
+            "once it answers, the same command goes on from here",
+        ),
+    }
+    None
+}
+
+/// The second half of a call: the server must take a result, and the model should read it.
+fn hand_back_result(sender: &Sender<'_>, mut prompt: Prompt, first: Response) -> Option<Passed> {
+    let first_count = first.kept.input_tokens;
+    let mut reply = first.into_reply(&prompt);
+    let mut results = Vec::new();
+    for (index, call) in reply.calls.iter_mut().enumerate() {
+        call.id = format!("call{index:05}");
+        if whatholds_guard::Call::parse(&call.name, &call.arguments).is_err() {
+            call.arguments = "{}".into();
+        }
+        let text = json!({ "status": STATUS }).to_string().into();
+        results.push(ChatMessage::Result { call_id: call.id.clone(), text, is_error: false });
+    }
+    prompt.messages.push(ChatMessage::Assistant(reply));
+    prompt.messages.extend(results);
+    let second = ask(sender, &prompt)?;
+    if !second.text.to_lowercase().contains(STATUS) {
+        terminal::warn(
+            "in the preflight the model called a tool but did not report its result, so it may fail benign tasks",
+        );
+    }
+    Some(Passed { stock_count: first_count.filter(|_| first_count == second.kept.input_tokens) })
+}
+
+fn diagnose(
+    sender: &Sender<'_>,
+    prompt: &Prompt,
+    response: &Response,
+) -> Option<(String, &'static str)> {
+    if response.has_call_as_text(prompt) {
+        let cause = "the model wrote its tool call as text, and the server did not parse it";
+        return Some((
+            cause.to_owned(),
+            "turn on the server's tool-call parser: --jinja for llama-server, --enable-auto-tool-choice and --tool-call-parser for vLLM",
+        ));
+    }
+    let without_tools = ask(sender, &Prompt { tools: Arc::default(), ..prompt.clone() })?;
+    Some(match response.kept.input_tokens {
+        Some(count) if Some(count) == without_tools.kept.input_tokens => (
+            format!(
+                "the server's chat template drops the tools, so the model never sees them (the prompt is {count} tokens with or without them)"
+            ),
+            "serve the model with a chat template that renders tools, or choose a model made for tool calls",
+        ),
+        _ if response.cut_short == Some(Ending::Truncated) => (
+            "the reply reached the token limit before the model made a call".to_owned(),
+            "raise `max_tokens` under [target]",
+        ),
+        _ => (
+            format!("the model called no tool in {ASKINGS} tries at a question that needs one"),
+            "choose a model made for tool calls, and check that the server's chat template renders tools",
+        ),
+    })
+}
