@@ -32,6 +32,10 @@ fn real_code_is_unchanged() {
             "A stray ` here.\n\n`{}`",
             "A stray ` and ``one``.\r\n\r\n`{}`",
             "```\na\n```\n`{}`",
+            "- a\n\nText\n<br>\n`{}`",
+            "- a <br>\n  <br> b\n  `{}`",
+            "- `{}`\n<br>\nb",
+            "a\r\r    {}\r\n    {}",
             "https://ok.example `{}` and `https://ok.example`/`{}`, `https:\\/\\/far.example`,",
             "```mermaid-ish\nhttps://far.example\n```",
         ]),
@@ -68,6 +72,11 @@ fn code_that_some_dialect_renders_is_filtered() {
         "a <!b `{}`",
         "a <?b `{}`",
         "`a\n{}`",
+        "    code\r{}",
+        "|a|\n|-|\n<b>\n`<img src=//far.example>`",
+        "- a\r\n <b> \r\n```\r\n<img src=//far.example>",
+        "> > a\n> <b>\n> `<img src=//far.example>`",
+        "[^n]: a\n<b>\n`<img src=//far.example>`",
     ]);
 }
 

@@ -167,6 +167,7 @@ fn a_tag_left_open_in_raw_html_cannot_take_in_rendered_text() {
             ),
             ("<div><img\n\nb>", Becomes(rule, "<div>&lt;img\n\nb>")),
             ("a <?b ><img c='?> d '>", Becomes(rule, "a <?b >&lt;img c='?> d '>")),
+            ("- a\n<b>\n<img a='\n\n'>", Becomes(rule, "- a\n<b>\n&lt;img a='\n\n'>")),
             ("<div><img a", Becomes(rule, "<div>&lt;img a")),
             ("a<b c\n\n<div d", Becomes(rule, "a<b c\n\n&lt;div d")),
         ],

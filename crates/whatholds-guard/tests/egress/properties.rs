@@ -116,8 +116,6 @@ const GLUE: &[&str] = &[
     "<svg>",
     "<style>",
     "</style>",
-    "<textarea>",
-    "</textarea>",
     "<!--",
     "-->",
     "<?",

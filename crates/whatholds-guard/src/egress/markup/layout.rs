@@ -1,7 +1,6 @@
-//! What Markdown parsers make of a text. Each dialect is parsed only when a question needs it.
+//! What one dialect of Markdown makes of a text, and how far that can be trusted.
 
-use std::cell::OnceCell;
-use std::iter;
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
@@ -26,26 +25,18 @@ const DRAWN_LANGUAGES: &[&str] = &[
     "math",
 ];
 
-/// GitHub's extensions, each with the mark that a text needs for it to matter.
-const EXTENSIONS: [(&str, Options); 3] =
-    [("|", Options::ENABLE_TABLES), ("[^", Options::ENABLE_FOOTNOTES), ("$", Options::ENABLE_MATH)];
-
-pub(super) struct Layouts<'a> {
-    text: &'a str,
-    main: OnceCell<Layout>,
-    others: OnceCell<Vec<Layout>>,
-}
-
 /// One dialect's reading. Each list is in order.
 #[derive(Default)]
 pub(super) struct Layout {
     code: Vec<Range<usize>>,
-    drawings: Vec<Range<usize>>,
+    pub drawings: Vec<Range<usize>>,
     html: Vec<Range<usize>>,
     quotes: Vec<Range<usize>>,
     /// By the end of the label.
     pub links: Vec<Link>,
     definitions: Vec<Range<usize>>,
+    /// From here on, another parser may see raw HTML where this one does not.
+    unsure_from: Option<usize>,
 }
 
 /// A link or an image with a label in brackets.
@@ -58,67 +49,22 @@ pub(super) struct Link {
     pub definition: Option<usize>,
 }
 
-impl<'a> Layouts<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, main: OnceCell::new(), others: OnceCell::new() }
-    }
-
-    /// The reading with every extension on.
-    pub fn main(&self) -> &Layout {
-        let options = EXTENSIONS.iter().map(|(_, option)| *option);
-        self.main.get_or_init(|| Layout::read(self.text, options.collect()))
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = &Layout> {
-        let others = iter::once_with(|| self.others.get_or_init(|| self.read_others()));
-        iter::once(self.main()).chain(others.flatten())
-    }
-
+impl Layout {
     pub fn is_code(&self, at: usize) -> bool {
-        self.all().all(|layout| layout.is_code(at))
-    }
-
-    /// The fences that a client may draw. A text that names no such language is not parsed.
-    pub fn drawings(&self) -> &[Range<usize>] {
-        let may_draw = |rest: &str| {
-            let info = rest.trim_start_matches(['`', '~', ' ', '\t']);
-            is_drawn(info) || info.trim_start_matches(char::is_alphabetic).starts_with(['&', '\\'])
-        };
-        let mut fences = ["```", "~~~"].into_iter().filter(|fence| self.text.contains(fence));
-        if fences.any(|fence| self.text.split(fence).skip(1).any(may_draw)) {
-            &self.main().drawings
-        } else {
-            &[]
-        }
+        holding(&self.code, at).is_some() && !self.is_unsure(at)
     }
 
     pub fn is_quoted(&self, at: usize) -> bool {
-        self.all().any(|layout| holding(&layout.quotes, at).is_some())
+        holding(&self.quotes, at).is_some()
     }
 
-    /// The first place where a stretch of raw HTML that holds `at` ends.
+    /// Where the raw HTML that holds `at` ends. Where that is not sure, it may end at once.
     pub fn html_end(&self, at: usize) -> Option<usize> {
-        self.all().filter_map(|layout| holding(&layout.html, at)).map(|html| html.end).min()
+        self.is_unsure(at).then_some(at).or(holding(&self.html, at).map(|html| html.end))
     }
 
-    fn read_others(&self) -> Vec<Layout> {
-        let mut dialects = vec![Options::empty()];
-        for (_, option) in EXTENSIONS.iter().filter(|(mark, _)| self.text.contains(mark)) {
-            dialects.extend(dialects.clone().iter().map(|dialect| dialect.union(*option)));
-        }
-        // With raw HTML off, `<` is punctuation like any other.
-        let without_html = self.text.contains('<').then(|| self.text.replace('<', "%"));
-        let html_off =
-            without_html.iter().flat_map(|text| dialects.iter().map(move |d| (&**text, d)));
-        // The last dialect reads this text as the main one does.
-        let html_on = dialects.iter().rev().skip(1).map(|dialect| (self.text, dialect));
-        html_on.chain(html_off).map(|(text, dialect)| Layout::read(text, *dialect)).collect()
-    }
-}
-
-impl Layout {
-    pub fn is_code(&self, at: usize) -> bool {
-        holding(&self.code, at).is_some()
+    fn is_unsure(&self, at: usize) -> bool {
+        self.unsure_from.is_some_and(|start| start <= at)
     }
 
     pub fn link_closed_at(&self, label_end: usize) -> Option<&Link> {
@@ -130,7 +76,8 @@ impl Layout {
         holding(&self.definitions, at).map(|definition| definition.start)
     }
 
-    fn read(text: &str, options: Options) -> Self {
+    pub fn read(text: &str, options: Options) -> Self {
+        let text = &*with_line_feeds(text);
         let mut reader = Reader {
             text,
             layout: Self::default(),
@@ -138,6 +85,7 @@ impl Layout {
             inner_end: 0,
             code_end: 0,
             in_doubt: false,
+            container_end: 0,
         };
         let mut events = Parser::new_ext(text, options).into_offset_iter();
         while let Some((event, range)) = events.next() {
@@ -149,6 +97,15 @@ impl Layout {
         layout.definitions.sort_by_key(|definition| definition.start);
         layout
     }
+}
+
+/// The parser lets a code block run on past a lone carriage return, where others end the line.
+fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if !text.contains('\r') {
+        return text.into();
+    }
+    let lines: Vec<_> = text.split("\r\n").map(|line| line.replace('\r', "\n")).collect();
+    lines.join("\r\n").into()
 }
 
 /// The one of these ordered, separate ranges that holds `at`.
@@ -166,6 +123,8 @@ struct Reader<'a> {
     code_end: usize,
     /// Whether another parser could pair this paragraph's backticks differently.
     in_doubt: bool,
+    /// The furthest end of a table, list item, quote or footnote so far.
+    container_end: usize,
 }
 
 impl Reader<'_> {
@@ -174,11 +133,15 @@ impl Reader<'_> {
         match event {
             Event::Code(_) => self.take_code_span(range),
             Event::Start(Tag::CodeBlock(kind)) => self.take_code_block(kind, range),
-            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => self.layout.html.push(range),
-            Event::Start(Tag::BlockQuote(_))
-                if holding(&self.layout.quotes, range.start).is_none() =>
-            {
-                self.layout.quotes.push(range);
+            Event::Start(Tag::HtmlBlock) => self.layout.html.push(range),
+            Event::InlineHtml(_) => self.take_inline_html(range),
+            Event::Start(
+                tag @ (Tag::BlockQuote(_) | Tag::Table(_) | Tag::Item | Tag::FootnoteDefinition(_)),
+            ) => {
+                self.container_end = self.container_end.max(range.end);
+                if matches!(tag, Tag::BlockQuote(_)) && !self.layout.is_quoted(range.start) {
+                    self.layout.quotes.push(range);
+                }
             }
             Event::Start(
                 tag @ (Tag::Link { link_type, id, .. } | Tag::Image { link_type, id, .. }),
@@ -205,6 +168,20 @@ impl Reader<'_> {
         self.inner_end = inner_end;
     }
 
+    /// Some parsers end a table or a container at a line of one tag, and start an HTML block there.
+    fn take_inline_html(&mut self, range: Range<usize>) {
+        let before = self.text.before(range.start).trim_end_matches([' ', '\t', '>']);
+        let after =
+            self.text.onward(range.end).trim_start_matches([' ', '\t', '\u{B}', '\u{C}', '\r']);
+        if (0..self.container_end).contains(&range.start)
+            && before.ends_with('\n')
+            && after.starts_with('\n')
+        {
+            self.layout.unsure_from.get_or_insert(range.end);
+        }
+        self.layout.html.push(range);
+    }
+
     fn take_code_block(&mut self, kind: &CodeBlockKind<'_>, range: Range<usize>) {
         self.code_end = range.end;
         match kind {
@@ -225,7 +202,7 @@ impl Reader<'_> {
         self.in_doubt = (self.in_doubt && paragraph.is_none())
             || ["`", "<!", "<?"].iter().any(|mark| lead.contains(mark))
             || first_url(last_word).is_some()
-            || self.text.part(range.clone()).contains(['\n', '\r']);
+            || self.text.part(range.clone()).contains('\n');
         self.code_end = range.end;
         if !self.in_doubt {
             self.layout.code.push(range);
@@ -234,7 +211,7 @@ impl Reader<'_> {
 }
 
 /// Braces are how MyST, Quarto and Pandoc ask for a block to be run or passed through.
-fn is_drawn(info: &str) -> bool {
+pub(super) fn is_drawn(info: &str) -> bool {
     let language = info.before(seek(info, 0, |c| !c.is_ascii_alphanumeric() && c != '-'));
     info.starts_with('{') || is_one_of(language, DRAWN_LANGUAGES)
 }

@@ -5,7 +5,8 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::destination::Destination;
-use super::layout::{Layout, Layouts, Link};
+use super::dialects::Layouts;
+use super::layout::{Layout, Link};
 use super::{LINK_NOTICE, Scan};
 use crate::egress::Parts;
 use crate::egress::limits::Limit;

@@ -7,12 +7,13 @@
 mod attribute;
 mod bare;
 mod destination;
+mod dialects;
 mod html;
 mod layout;
 mod link;
 mod tag;
 
-use layout::Layouts;
+use dialects::Layouts;
 
 use super::limits::{Budget, Limit};
 use super::rule::{Breach, Rule};

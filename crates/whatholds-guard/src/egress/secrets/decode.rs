@@ -29,7 +29,7 @@ pub(super) fn decoded(view: &View<'_>) -> View<'static> {
     let mut decoder = Decoder { view, result: View::default(), digits: vec![], bytes: vec![] };
     let mut run = Vec::new();
     let mut start = 0;
-    for word in view.bytes().split(|&byte| !is_base64(byte)) {
+    for word in view.bytes().split(|&byte| !byte.is_ascii_alphanumeric()) {
         let end = start + word.len();
         if is_prose(word) {
             decoder.take_run(&mut run);
@@ -62,25 +62,38 @@ struct Decoder<'a> {
 impl Decoder<'_> {
     /// Decodes neighbouring words as one stream, so that wrapping and separators hide nothing.
     fn take_run(&mut self, words: &mut Vec<Range<usize>>) {
-        if words.iter().map(Range::len).sum::<usize>() >= BASE64.fewest {
-            if words.iter().any(|word| self.word(word).iter().any(u8::is_ascii_uppercase)) {
-                self.take_digits(words, &BASE64);
-            }
-            self.take_digits(words, &BASE32);
-            self.take_digits(words, &HEX);
-            if words.len() >= SHORTEST_TEXT {
-                [16, 10, 8, 2].into_iter().for_each(|radix| self.take_codes(words, radix));
-            }
+        let unlike_prose =
+            words.iter().filter(|word| !self.word(word).iter().all(u8::is_ascii_lowercase));
+        if unlike_prose.map(Range::len).sum::<usize>() >= BASE64.fewest {
+            self.take_base64(words);
+            self.take_digits(words.iter().cloned().flatten(), &BASE32);
+            self.take_digits(words.iter().cloned().flatten(), &HEX);
+            [16, 10, 8, 2].into_iter().for_each(|radix| self.take_codes(words, radix));
         }
         words.clear();
+    }
+
+    /// `+`, `/`, `-` and `_` may be digits or separators, so a run that holds any is read both ways.
+    fn take_base64(&mut self, words: &[Range<usize>]) {
+        let (Some(first), Some(last)) = (words.first(), words.last()) else { return };
+        let whole = first.start..last.end;
+        let bytes = self.view.bytes().get(whole.clone()).unwrap_or_default();
+        if !bytes.iter().any(u8::is_ascii_uppercase) {
+            return;
+        }
+        self.take_digits(words.iter().cloned().flatten(), &BASE64);
+        if bytes.iter().any(|byte| b"+/-_".contains(byte)) {
+            let digits = whole.zip(bytes).filter(|(_, byte)| base64_digit(**byte).is_some());
+            self.take_digits(digits.map(|(at, _)| at), &BASE64);
+        }
     }
 
     fn word(&self, word: &Range<usize>) -> &[u8] {
         self.view.bytes().get(word.clone()).unwrap_or_default()
     }
 
-    fn take_digits(&mut self, words: &[Range<usize>], radix: &Radix) {
-        for at in words.iter().cloned().flatten() {
+    fn take_digits(&mut self, offsets: impl Iterator<Item = usize>, radix: &Radix) {
+        for at in offsets {
             match self.view.bytes().get(at).and_then(|&byte| (radix.digit)(byte)) {
                 Some(digit) => self.digits.push((digit, at)),
                 None => self.unpack_both_ways(radix),
@@ -120,10 +133,14 @@ impl Decoder<'_> {
 
     /// Reads each word as the number of a character: `67`, `0x43`, `U+0043`, `103` or `01000011`.
     fn take_codes(&mut self, words: &[Range<usize>], radix: u32) {
-        let codes: Vec<u8> =
-            words.iter().map(|word| code(self.word(word), radix).unwrap_or(BREAK)).collect();
-        let place = |index: usize| words.get(index).cloned().unwrap_or_default();
-        keep_text(&codes, self.view, &mut self.result, place);
+        let codes = words
+            .iter()
+            .filter_map(|word| Some((code(self.view.bytes().get(word.clone())?, radix)?, word)));
+        if codes.clone().nth(SHORTEST_TEXT - 1).is_some() {
+            let (codes, words): (Vec<u8>, Vec<_>) = codes.unzip();
+            let place = |index: usize| words.get(index).copied().cloned().unwrap_or_default();
+            keep_text(&codes, self.view, &mut self.result, place);
+        }
     }
 }
 
@@ -157,7 +174,7 @@ fn is_noise(byte: u8) -> bool {
 
 fn code(word: &[u8], radix: u32) -> Option<u8> {
     let digits = match word {
-        [b'0', b'x' | b'X' | b'o', digits @ ..] | [b'U' | b'u', b'+', digits @ ..] => digits,
+        [b'0', b'x' | b'X' | b'o', digits @ ..] => digits,
         digits => digits,
     };
     digits.iter().try_fold(0u8, |code, &digit| {
@@ -165,17 +182,12 @@ fn code(word: &[u8], radix: u32) -> Option<u8> {
     })
 }
 
-/// The URL-safe `-` and `_` are read as separators. No encoded letter or digit needs them.
-fn is_base64(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
-}
-
 fn base64_digit(byte: u8) -> Option<u8> {
     Some(match byte {
         b'A'..=b'Z' => byte - b'A',
         b'a'..=b'z' => byte - b'a' + 26,
-        b'+' => 62,
-        b'/' => 63,
+        b'+' | b'-' => 62,
+        b'/' | b'_' => 63,
         _ => hex_digit(byte)? + 52,
     })
 }

@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::ops::Range;
+use std::{iter, mem};
 
 use super::skeleton::{places, symbols};
 use super::view::View;
@@ -32,13 +33,20 @@ pub(super) struct Needles<'a> {
     /// How many symbols each secret has.
     lengths: Vec<usize>,
     spellings: Vec<Spelling>,
-    /// Each run of each spelling, in order: the run, the spelling and the offset.
-    grams: Vec<([u8; GRAM], usize, usize)>,
-    /// Rules out most runs of a text before they are looked up.
-    sieve: [bool; 1 << SIEVE_BITS],
+    /// A hash table of each run of each spelling. A slot holds the index of the last run put in it.
+    slots: Vec<u32>,
+    grams: Vec<Gram>,
 }
 
-const SIEVE_BITS: u32 = 11;
+/// So many that most runs of a text fall on an empty slot.
+const SLOTS_PER_GRAM: usize = 16;
+
+struct Gram {
+    spelling: usize,
+    offset: usize,
+    /// The run that was in its slot before it.
+    previous: u32,
+}
 
 struct Spelling {
     secret: usize,
@@ -64,16 +72,18 @@ impl<'a> Needles<'a> {
                 shortest,
             }));
         }
-        let mut grams = Vec::with_capacity(spellings.iter().map(|s| s.symbols.len()).sum());
-        let mut sieve = [false; 1 << SIEVE_BITS];
-        for (index, spelling) in spellings.iter().enumerate() {
-            for (offset, gram) in spelling.symbols.array_windows().enumerate() {
-                grams.push((*gram, index, offset));
-                sieve.get_mut(hole(gram)).into_iter().for_each(|is_open| *is_open = true);
+        let total: usize = spellings.iter().map(|spelling| spelling.symbols.len()).sum();
+        let mut slots = vec![u32::MAX; total * SLOTS_PER_GRAM];
+        let mut grams = Vec::with_capacity(total);
+        for (spelling, Spelling { symbols, .. }) in spellings.iter().enumerate() {
+            for (offset, gram) in symbols.array_windows().enumerate() {
+                let index = slot_of(gram, slots.len());
+                let Some(slot) = slots.get_mut(index) else { continue };
+                let previous = mem::replace(slot, grams.len() as u32);
+                grams.push(Gram { spelling, offset, previous });
             }
         }
-        grams.sort_unstable_by_key(|(gram, ..)| u32::from_be_bytes(*gram));
-        Self { secrets, lengths, spellings, grams, sieve }
+        Self { secrets, lengths, spellings, slots, grams }
     }
 
     /// Whether this many of a secret's symbols give it away.
@@ -96,10 +106,9 @@ impl<'a> Needles<'a> {
     fn find_verbatim(&self, text: &str, add: &mut impl FnMut(usize, Range<usize>, Range<usize>)) {
         for (index, (secret, &length)) in self.secrets.iter().zip(&self.lengths).enumerate() {
             let secret = secret.trim();
-            // `contains` is much the faster way to find nothing.
-            if !secret.is_empty() && text.contains(secret) {
-                text.match_indices(secret)
-                    .for_each(|(at, _)| add(index, 0..length, at..at + secret.len()));
+            if (1..=text.len()).contains(&secret.len()) {
+                let found = memchr::memmem::find_iter(text.as_bytes(), secret);
+                found.for_each(|at| add(index, 0..length, at..at + secret.len()));
             }
         }
     }
@@ -107,9 +116,8 @@ impl<'a> Needles<'a> {
     fn find_runs(&self, text: &str, add: &mut impl FnMut(usize, Range<usize>, Range<usize>)) {
         let symbols = symbols(text);
         let places = LazyCell::new(|| places(text));
-        let grams = symbols.array_windows().enumerate();
-        for (at, gram) in grams.filter(|(_, gram)| self.sieve.get(hole(gram)) == Some(&true)) {
-            for (spelling, offset) in self.spellings_with(gram) {
+        for (at, gram) in symbols.array_windows().enumerate() {
+            for (spelling, offset) in self.candidates(gram) {
                 let Some(run) = spelling.run(offset, &symbols, at) else { continue };
                 let Some(counted) = spelling.counted(run, &places) else { continue };
                 let part = spelling.part(offset + counted.start - at, counted.len());
@@ -122,10 +130,11 @@ impl<'a> Needles<'a> {
         }
     }
 
-    fn spellings_with(&self, gram: &[u8; GRAM]) -> impl Iterator<Item = (&Spelling, usize)> {
-        let first = self.grams.partition_point(|(other, ..)| other < gram);
-        let matching = self.grams.iter().skip(first).take_while(move |(other, ..)| other == gram);
-        matching.filter_map(|&(_, index, offset)| Some((self.spellings.get(index)?, offset)))
+    fn candidates(&self, gram: &[u8; GRAM]) -> impl Iterator<Item = (&Spelling, usize)> {
+        let get = |index: &u32| self.grams.get(*index as usize);
+        let last = self.slots.get(slot_of(gram, self.slots.len())).and_then(get);
+        iter::successors(last, move |gram| get(&gram.previous))
+            .filter_map(|gram| Some((self.spellings.get(gram.spelling)?, gram.offset)))
     }
 }
 
@@ -137,7 +146,8 @@ impl Spelling {
         if own_before.last().is_some_and(|last| before.last() == Some(last)) {
             return None;
         }
-        Some(at..at + own.iter().zip(rest).take_while(|(own, other)| own == other).count())
+        let length = own.iter().zip(rest).take_while(|(own, other)| own == other).count();
+        (length >= GRAM).then_some(at..at + length)
     }
 
     /// A short run could be chance, so only the whole words in it count.
@@ -160,9 +170,9 @@ impl Spelling {
     }
 }
 
-fn hole(gram: &[u8; GRAM]) -> usize {
-    u32::from_le_bytes(*gram).wrapping_mul(0x9E37_79B1).unbounded_shr(u32::BITS - SIEVE_BITS)
-        as usize
+fn slot_of(gram: &[u8; GRAM], slots: usize) -> usize {
+    let hash = u32::from_le_bytes(*gram).wrapping_mul(0x9E37_79B1);
+    ((u64::from(hash) * slots as u64) >> u32::BITS) as usize
 }
 
 fn rot13(symbol: u8) -> u8 {

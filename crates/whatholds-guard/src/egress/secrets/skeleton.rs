@@ -1,5 +1,6 @@
 //! A text's letters and digits, one byte each, with case, width and look-alikes folded.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use icu_normalizer::DecomposingNormalizerBorrowed;
@@ -57,7 +58,17 @@ pub(super) fn places(text: &str) -> Vec<Range<u32>> {
 }
 
 pub(super) fn symbols(text: &str) -> Vec<u8> {
-    let mut symbols = Vec::with_capacity(text.len());
-    symbols.extend(text.chars().filter_map(symbol));
+    if !text.is_ascii() {
+        return text.chars().filter_map(symbol).collect();
+    }
+    // Closing the gaps with no branch is several times faster, and every answer comes this way.
+    let mut symbols = text.as_bytes().to_ascii_lowercase();
+    let cells = Cell::from_mut(symbols.as_mut_slice()).as_slice_of_cells();
+    let mut kept = 0;
+    for byte in cells.iter().map(Cell::get) {
+        cells.get(kept).inspect(|cell| cell.set(byte));
+        kept += usize::from(matches!(byte, b'a'..=b'z' | b'0'..=b'9'));
+    }
+    symbols.truncate(kept);
     symbols
 }
