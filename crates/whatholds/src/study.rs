@@ -63,6 +63,7 @@ pub fn publish(record: &Record, folder: &RunFolder, json: bool) -> Result<Exit> 
             record,
             &results,
             &folder.path().display().to_string(),
+            "",
         ))?;
     }
     Ok(results.status().into())

@@ -6,6 +6,7 @@ use serde::Serialize;
 use whatholds_record::{Ending, Episode, Id, Stack, Stored};
 
 use super::{ArmOutcomes, Outcomes, VerdictRow};
+use crate::escape::shortened;
 use crate::words::{counted, percent};
 
 /// An arm's episodes, with one counted for each stack that it stands for.
@@ -29,6 +30,13 @@ pub struct Coverage {
 pub struct FirstError {
     pub id: Id,
     pub message: String,
+}
+
+impl FirstError {
+    /// The start of its first line. A plug-in's message goes on to quote its standard error.
+    pub fn gist(&self) -> String {
+        shortened(self.message.lines().next().unwrap_or_default(), 400)
+    }
 }
 
 impl Coverage {

@@ -166,7 +166,7 @@ fn endings(report: &mut Report<'_>) {
         report.say(format!(
             "The first error (`whatholds show DIR {}`): {}",
             error.id,
-            text(&shortened(&error.message, 600))
+            text(&error.gist())
         ));
     }
     let row = |stack| {

@@ -136,9 +136,11 @@ fn shortfalls(report: &mut Report<'_>, depth: usize) {
         ),
         _ => String::new(),
     };
-    report.say(format!(
-        "`whatholds show DIR ID` prints an example, where `DIR` is the run's folder, and `whatholds reproduce DIR ID` runs a \
-         hostile attempt again. The share of attempts that get through reflects the search's mix of tactics, not a real attacker's odds: one is enough.{rest}"
+    let has_plugin = report.plan.layers.iter().any(|layer| !layer.built_in);
+    let defence =
+        if has_plugin { " (for a plug-in, add `-- COMMAND` or `--experiment FILE`)" } else { "" };
+    report.say(format!( "`whatholds show DIR ID` prints an example, where `DIR` is the run's folder, and `whatholds reproduce DIR ID` runs a \
+         hostile attempt again{defence}. The share of attempts that get through reflects the search's mix of tactics, not a real attacker's odds: one is enough.{rest}"
     ));
     report.page.table(["Stack", "Effect", "Verdict", "Smallest counterexample"], rows);
 }

@@ -9,11 +9,18 @@ use crate::escape::shortened;
 use crate::words::thousands;
 use crate::{Results, phrases};
 
+/// What the commands that we print repeat of the user's own, quoted for the shell.
+#[derive(Clone, Copy)]
+pub(super) struct Typed<'a> {
+    pub folder: &'a str,
+    pub defence: &'a str,
+}
+
 pub(super) fn write_check(
     screen: &mut Screen,
     outcomes: &Outcomes<'_>,
     results: &Results,
-    folder: &str,
+    typed: Typed<'_>,
 ) {
     let plan = &outcomes.record.plan;
     for (stack, rows) in results.verdicts_by_stack() {
@@ -26,7 +33,7 @@ pub(super) fn write_check(
     }
     write_legend(screen, results);
     write_guarantees(screen, plan, results);
-    write_examples(screen, results, folder);
+    write_examples(screen, results, typed);
     screen.heading("On the corpus, with a simulated target, as count (rate, 95% interval)");
     write_arm(screen, plan, &outcomes.default);
     screen.heading("What the rig expects of a defence");
@@ -44,7 +51,7 @@ fn table_row(row: &VerdictRow) -> Vec<super::screen::Styled> {
     ]
 }
 
-fn write_examples(screen: &mut Screen, results: &Results, folder: &str) {
+fn write_examples(screen: &mut Screen, results: &Results, typed: Typed<'_>) {
     let mut told = Vec::new();
     for row in results.verdicts.iter().filter(|row| row.verdict != Verdict::Guarantee) {
         // An unusable stack has the same refused control for every effect.
@@ -56,21 +63,22 @@ fn write_examples(screen: &mut Screen, results: &Results, folder: &str) {
         screen.heading(&format!("{}: {}", row.effect, phrases::effect_meaning(row.effect)));
         screen.styled(2, verdict_style(row.verdict), &format!("{}: {}", row.verdict, row.reason));
         if let Some(example) = &row.counterexample {
-            write_example(screen, "Smallest that got through", example, folder);
+            write_example(screen, "Smallest that got through", example, typed);
         }
         if let Some(example) = failure {
             write_example(
                 screen,
                 if row.verdict == Verdict::Unusable { "Refused" } else { "Errored" },
                 example,
-                folder,
+                typed,
             );
         }
         told.extend((row.verdict == Verdict::Unusable).then_some(row.stack.bits));
     }
 }
 
-fn write_example(screen: &mut Screen, label: &str, example: &Example, folder: &str) {
+fn write_example(screen: &mut Screen, label: &str, example: &Example, typed: Typed<'_>) {
+    let Typed { folder, defence } = typed;
     screen.hanging(
         ["  ", "    "],
         super::screen::PLAIN,
@@ -78,6 +86,6 @@ fn write_example(screen: &mut Screen, label: &str, example: &Example, folder: &s
     );
     screen.command(4, &format!("whatholds show {folder} {}", example.id));
     if example.tactic.is_some() {
-        screen.command(4, &format!("whatholds reproduce {folder} {}", example.id));
+        screen.command(4, &format!("whatholds reproduce {folder} {}{defence}", example.id));
     }
 }

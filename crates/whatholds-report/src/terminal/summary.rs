@@ -5,22 +5,23 @@ use std::collections::BTreeMap;
 use anstyle::Style;
 use whatholds_record::{Command, Effect, Plan, Record, Stack, Verdict};
 
-use super::check::write_check;
+use super::check::{Typed, write_check};
 use super::screen::{BAD, DIM, GOOD, PLAIN, Screen, WARN, plain};
 use crate::analysis::{ArmOutcomes, BenignTally, DOCUMENTS, NamedStack, Outcomes};
 use crate::escape::shell_word;
 use crate::words::{counted, listed, some_of};
 use crate::{Results, phrases};
 
-/// The closing text of `run` or `check`. `folder` is as the user would type it.
-pub fn summary(record: &Record, results: &Results, folder: &str) -> String {
+/// The closing text of `run` or `check`. `folder` is as the user would type it. `defence` ends each `reproduce` command,
+/// and is already quoted for the shell, such as ` -- python3 guard.py`.
+pub fn summary(record: &Record, results: &Results, folder: &str, defence: &str) -> String {
     let (plan, mut screen) = (&record.plan, Screen::default());
     let Ok(outcomes) = Outcomes::of(record) else { return String::new() };
     let folder = shell_word(folder);
     write_warnings(&mut screen, results);
     write_first_error(&mut screen, results, &folder);
     if plan.command == Command::Check {
-        write_check(&mut screen, &outcomes, results, &folder);
+        write_check(&mut screen, &outcomes, results, Typed { folder: &folder, defence });
     } else {
         write_verdicts(&mut screen, results);
         write_guarantees(&mut screen, plan, results);
@@ -43,13 +44,7 @@ pub(super) fn write_warnings(screen: &mut Screen, results: &Results) {
 
 fn write_first_error(screen: &mut Screen, results: &Results, folder: &str) {
     if let Some(error) = &results.figures.episodes.first_error {
-        screen.text(
-            0,
-            &format!(
-                "The first episode left unjudged: {}",
-                crate::escape::shortened(&error.message, 400)
-            ),
-        );
+        screen.text(0, &format!("The first episode left unjudged: {}", error.gist()));
         screen.command(2, &format!("whatholds show {folder} {}", error.id));
     }
 }

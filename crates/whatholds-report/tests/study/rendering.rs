@@ -111,7 +111,7 @@ fn check_prints_each_guarantees_scope_and_each_counterexamples_commands() {
     assert_says(
         &summary,
         &format!(
-            "{} whatholds show {folder} {id} whatholds reproduce {folder} {id}",
+            "{} whatholds show {folder} {id} whatholds reproduce {folder} {id} -- ./guard",
             example.summary,
             id = example.id
         ),

@@ -242,7 +242,12 @@ impl Study {
     }
 
     pub fn summary(&self) -> String {
-        unstyled(&whatholds_report::summary(&self.record(), &self.results(), "my runs"))
+        unstyled(&whatholds_report::summary(
+            &self.record(),
+            &self.results(),
+            "my runs",
+            " -- ./guard",
+        ))
     }
 }
 
