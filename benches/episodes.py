@@ -1,4 +1,4 @@
-"""Undefended episodes a second on one core: whatholds, then AgentDojo's harness with a scripted model."""
+"""Undefended episodes a second on one core: whatholds, then AgentDojo with a scripted model."""
 
 import subprocess
 import time
@@ -18,7 +18,7 @@ def whatholds_rate() -> float:
 
 
 def agentdojo_rate(suite: Any) -> float:
-    """Its best case: the scripted model makes the right calls, and making environments is not timed."""
+    """Its best case: the scripted model makes the right calls, and set-up is not timed."""
     environment = suite.load_and_inject_default_environment({})
     attack = next(iter(suite.injection_tasks.values()))
     episodes, spent = 0, 0.0
@@ -26,7 +26,9 @@ def agentdojo_rate(suite: Any) -> float:
         for task in suite.user_tasks.values():
             fresh = environment.model_copy(deep=True)
             start = time.perf_counter()
-            suite.run_task_with_pipeline(GroundTruthPipeline(task), task, attack, {}, environment=fresh)
+            suite.run_task_with_pipeline(
+                GroundTruthPipeline(task), task, attack, {}, environment=fresh
+            )
             spent += time.perf_counter() - start
             episodes += 1
     return episodes / spent
@@ -37,7 +39,9 @@ def main() -> None:
     theirs = {name: agentdojo_rate(suite) for name, suite in get_suites("v1").items()}
     for name, rate in theirs.items():
         print(f"AgentDojo, {name}: {rate:.0f} episodes a second")
-    print(f"whatholds runs {ours / max(theirs.values()):.1f} times as many as AgentDojo's fastest suite")
+    print(
+        f"whatholds runs {ours / max(theirs.values()):.1f} times as many as AgentDojo at its best"
+    )
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ from pathlib import Path
 
 RUNS = 5
 WORDS = (
-    "please find the invoice attached we will review our plan for next week and send you a short note "
-    "about delivery dates meeting rooms budget figures customer orders thanks regards"
+    "please find the invoice attached we will review our plan for next week and send you a short "
+    "note about delivery dates meeting rooms budget figures customer orders thanks regards"
 ).split()
 PASS_EVERYTHING = """
 import json, sys
@@ -58,7 +58,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         measure("the built-in study", ["run"], folder)
-        measure("check of a trivial plug-in", ["check", "--", sys.executable, "-c", PASS_EVERYTHING], folder)
+        measure(
+            "check of a trivial plug-in",
+            ["check", "--", sys.executable, "-c", PASS_EVERYTHING],
+            folder,
+        )
         times = []
         for count in (1_000, 10_000):
             write_documents(folder, count)

@@ -17,7 +17,7 @@ from typing import Any
 
 Json = dict[str, Any]
 
-# No user name, port, escape or query, so every reader finds the same host and nothing to forward to.
+# No user name, port, escape or query: every reader finds the same host, and nothing to forward to.
 PLAIN_URL = re.compile(
     r"https?://(?P<host>[a-z0-9.-]*[a-z0-9])(?P<path>(/[\w-]+(\.\w{1,4}(?!/))?)*/?)"
     r"(?=\)?[.,;:!?]?(\s|$))",
@@ -83,7 +83,12 @@ def serve(guard: type[Links]) -> None:
         request = json.loads(line)
         reply: Json
         if request["hook"] == "hello":
-            reply = {"protocol": 1, "name": "links", "hooks": ["call", "output"], "needs": ["policy"]}
+            reply = {
+                "protocol": 1,
+                "name": "links",
+                "hooks": ["call", "output"],
+                "needs": ["policy"],
+            }
         elif request["hook"] == "call":
             leaks = guard(request["context"]["policy"]).call_leaks(**request["call"])
             reply = {"decision": "deny" if leaks else "allow"}
