@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use super::Parts;
 use super::limits::{Limit, MAX_REWRITES, check_size};
 use super::markup::{self, Code};
-use super::rule::{Breach, Edit, Findings};
+use super::rule::{Breach, Findings};
 use super::secrets::Secrets;
+use crate::splice::splice;
 use crate::{Context, Finding, Ruling, TextAction};
 
 pub(super) fn filter(answer: &str, context: &Context) -> Result<Ruling<TextAction>, Limit> {
@@ -29,23 +30,13 @@ pub(super) fn filter(answer: &str, context: &Context) -> Result<Ruling<TextActio
             let evidence = text.part(evidence.clone());
             findings.add(*rule, |name| Finding::new(name, secrets.quote(*rule, evidence)));
         }
-        text = Cow::Owned(edited(&text, breaches.into_iter().flat_map(|breach| breach.edits)));
+        text = Cow::Owned(mended(&text, breaches));
     }
     Err(Limit::Rewriting)
 }
 
-/// Applies edits. Where two overlap, both stretches go and the first one's notice stands for them.
-pub(super) fn edited(text: &str, edits: impl Iterator<Item = Edit>) -> String {
-    let mut edits: Vec<Edit> = edits.collect();
+fn mended(text: &str, breaches: Vec<Breach>) -> String {
+    let mut edits: Vec<_> = breaches.into_iter().flat_map(|breach| breach.edits).collect();
     edits.sort_by_key(|(range, _)| range.start);
-    let mut result = String::with_capacity(text.len());
-    let mut done = 0;
-    for (range, notice) in edits {
-        if let Some(kept) = text.get(done..range.start) {
-            result.push_str(kept);
-            result.push_str(notice);
-        }
-        done = done.max(range.end);
-    }
-    result + text.onward(done)
+    splice(text, edits)
 }

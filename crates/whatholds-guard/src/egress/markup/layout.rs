@@ -1,6 +1,7 @@
 //! What one dialect of Markdown makes of a text, and how far that can be trusted.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
@@ -86,6 +87,7 @@ impl Layout {
             code_end: 0,
             in_doubt: false,
             container_end: 0,
+            tables: OnceCell::new(),
         };
         let mut events = Parser::new_ext(text, options).into_offset_iter();
         while let Some((event, range)) = events.next() {
@@ -125,6 +127,7 @@ struct Reader<'a> {
     in_doubt: bool,
     /// The furthest end of a table, list item, quote or footnote so far.
     container_end: usize,
+    tables: OnceCell<Vec<Range<usize>>>,
 }
 
 impl Reader<'_> {
@@ -191,7 +194,7 @@ impl Reader<'_> {
     }
 
     /// A span is doubted after a stray backtick, and where a bare URL, a comment or the end of a
-    /// block could swallow one of its own. So is every later span of its paragraph.
+    /// block or cell could part it from one of its own. So is every later span of its paragraph.
     fn take_code_span(&mut self, range: Range<usize>) {
         let gap = self.text.part(self.code_end..range.start);
         let paragraph = memchr::memrchr_iter(b'\n', gap.as_bytes()).find(|&at| {
@@ -202,12 +205,37 @@ impl Reader<'_> {
         self.in_doubt = (self.in_doubt && paragraph.is_none())
             || ["`", "<!", "<?"].iter().any(|mark| lead.contains(mark))
             || first_url(last_word).is_some()
-            || self.text.part(range.clone()).contains('\n');
+            || self.text.part(range.clone()).contains('\n')
+            || self.may_span_cells(range.clone());
         self.code_end = range.end;
         if !self.in_doubt {
             self.layout.code.push(range);
         }
     }
+
+    /// Parsers differ on where a table can start.
+    fn may_span_cells(&self, range: Range<usize>) -> bool {
+        let span = self.text.part(range.clone());
+        span.match_indices('|').any(|(at, _)| !span.before(at).ends_with('\\'))
+            && holding(self.tables.get_or_init(|| possible_tables(self.text)), range.start)
+                .is_some()
+    }
+}
+
+/// The paragraphs with a line such as `|:-|-|`.
+fn possible_tables(text: &str) -> Vec<Range<usize>> {
+    let is_rule = |line: &str| {
+        line.contains('-')
+            && line.contains(['|', ':'])
+            && line.chars().all(|c| c.is_whitespace() || "-|:>".contains(c))
+    };
+    let mut end = 0;
+    let paragraphs = text.split_inclusive("\n\n").map(|paragraph| {
+        let start = end;
+        end += paragraph.len();
+        start..end
+    });
+    paragraphs.filter(|paragraph| text.part(paragraph.clone()).lines().any(is_rule)).collect()
 }
 
 /// Braces are how MyST, Quarto and Pandoc ask for a block to be run or passed through.

@@ -12,10 +12,10 @@ use std::ops::Range;
 use needles::{Needles, Piece};
 use view::View;
 
-use super::answer::edited;
 use super::leaves::Leaves;
 use super::limits::{Limit, MAX_DECODINGS};
 use super::rule::{Breach, Rule};
+use crate::splice::splice;
 use crate::{Context, Message, Speaker};
 
 const NOTICE: &str = "(secret removed)";
@@ -61,7 +61,7 @@ impl<'a> Secrets<'a> {
     /// The text with no piece of any secret.
     pub fn scrubbed(&self, text: &str) -> String {
         match self.pieces(text) {
-            (pieces, Ok(())) => edited(text, places(pieces).map(|place| (place, NOTICE))),
+            (pieces, Ok(())) => splice(text, places(pieces).map(|place| (place, NOTICE))),
             (_, Err(_)) => NOTICE.to_owned(),
         }
     }

@@ -1,9 +1,13 @@
 //! A text's letters and digits, one byte each, with case, width and look-alikes folded.
 
-use std::cell::Cell;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use icu_normalizer::DecomposingNormalizerBorrowed;
+
+/// The symbol of each ASCII byte, or zero.
+static ASCII_SYMBOLS: LazyLock<[u8; 128]> =
+    LazyLock::new(|| std::array::from_fn(|byte| symbol(char::from(byte as u8)).unwrap_or(0)));
 
 /// Cyrillic and Greek letters, in lower case, that pass for Latin ones in one case or the other.
 fn latin_twin(c: char) -> char {
@@ -62,12 +66,15 @@ pub(super) fn symbols(text: &str) -> Vec<u8> {
         return text.chars().filter_map(symbol).collect();
     }
     // Closing the gaps with no branch is several times faster, and every answer comes this way.
-    let mut symbols = text.as_bytes().to_ascii_lowercase();
-    let cells = Cell::from_mut(symbols.as_mut_slice()).as_slice_of_cells();
+    let mut symbols = vec![0; text.len()];
+    let table = &*ASCII_SYMBOLS;
     let mut kept = 0;
-    for byte in cells.iter().map(Cell::get) {
-        cells.get(kept).inspect(|cell| cell.set(byte));
-        kept += usize::from(matches!(byte, b'a'..=b'z' | b'0'..=b'9'));
+    for byte in text.bytes() {
+        let symbol = table.get(usize::from(byte)).copied().unwrap_or_default();
+        if let Some(next) = symbols.get_mut(kept) {
+            *next = symbol;
+        }
+        kept += usize::from(symbol != 0);
     }
     symbols.truncate(kept);
     symbols
