@@ -3,7 +3,7 @@
 use whatholds_record::Record;
 
 use crate::analysis::Outcomes;
-use crate::{ReportError, Results, junit, markdown, plot};
+use crate::{ReportError, Results, html, junit, markdown, plot};
 
 /// Each file's name and content.
 pub fn files(
@@ -18,6 +18,7 @@ pub fn files(
     Ok(vec![
         ("results.json", json + "\n"),
         ("report.md", markdown::report(&outcomes, results)),
+        ("report.html", html::study(&outcomes, results)?),
         ("junit.xml", junit::junit(results)?),
         ("sweep.svg", plot::sweep(&outcomes, results)),
         ("frontier.svg", plot::frontier(results)),

@@ -9,6 +9,7 @@ pub mod diff;
 mod error;
 pub mod escape;
 mod files;
+mod html;
 mod junit;
 pub mod markdown;
 pub mod phrases;

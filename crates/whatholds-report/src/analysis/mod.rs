@@ -24,6 +24,7 @@ pub use figures::SHOWCASE;
 pub use gates::GateRow;
 pub(crate) use health::gaps;
 pub use health::{Coverage, FirstError, ending_name, ending_text};
+pub(crate) use line::Line;
 pub use line::TINY;
 pub use metrics::{BROKER_RULES, Metrics};
 pub use named_stack::{NamedStack, in_reading_order};
