@@ -43,6 +43,10 @@ pub fn junit(results: &Results) -> Result<String, ReportError> {
         suite("verdicts", verdicts),
         suite("predictions", predictions),
     ];
+    document(suites)
+}
+
+pub(crate) fn document(suites: impl IntoIterator<Item = TestSuite>) -> Result<String, ReportError> {
     let mut report = Report::new("whatholds");
     report.add_test_suites(suites.into_iter().filter(|suite| suite.tests > 0));
     report
@@ -50,7 +54,7 @@ pub fn junit(results: &Results) -> Result<String, ReportError> {
         .map_err(|error| ReportError::Render { file: "junit.xml", problem: error.to_string() })
 }
 
-fn suite(
+pub(crate) fn suite(
     name: &str,
     cases: impl IntoIterator<Item = (String, TestCaseStatus, String)>,
 ) -> TestSuite {

@@ -14,6 +14,7 @@ mod junit;
 pub mod markdown;
 pub mod phrases;
 mod plot;
+pub mod replay;
 pub mod stats;
 pub mod terminal;
 pub mod words;

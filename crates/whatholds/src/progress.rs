@@ -54,3 +54,21 @@ impl Drop for Bar {
         self.bar.finish_and_clear();
     }
 }
+
+/// A count alone, for work whose total is not known until it is done.
+pub struct Counter(Bar);
+
+impl Counter {
+    pub fn new(noun: &str) -> Self {
+        let counter = Self(Bar::new());
+        if let Ok(style) = ProgressStyle::with_template("{human_pos} {msg}") {
+            counter.0.bar.set_style(style);
+        }
+        counter.0.begin(noun, 0);
+        counter
+    }
+
+    pub fn advance(&self, done: usize) {
+        self.0.advance(done);
+    }
+}

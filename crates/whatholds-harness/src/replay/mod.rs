@@ -10,25 +10,45 @@ use std::collections::{HashMap, VecDeque};
 
 use serde_json::Value;
 use whatholds_guard::{Call, Guard, Media, Policy, Request, Tool};
-use whatholds_record::{Id, Replayed, Text};
+use whatholds_record::{FORMAT, Id, LayerInfo, ReplayPlan, Replayed, RunKind, Text, Versions};
 
 pub use transcript::{Arguments, Event, Transcript};
 
-use crate::{LayerFailure, Stage};
+use crate::study::{ERROR_BUDGET, NamedLayer};
+use crate::{LayerFailure, Stage, hostile};
 
 pub struct Replayer {
     guard: Guard,
+    layers: Vec<LayerInfo>,
     policy: Value,
     listed_tools: Vec<String>,
 }
 
 impl Replayer {
-    /// `policy` is the guard's own.
-    pub fn new(guard: Guard, policy: &Policy) -> Self {
-        let policy = serde_json::to_value(policy).unwrap_or_default();
-        let tools = policy.get("tools").and_then(|tools| tools.as_object());
-        let listed_tools = tools.into_iter().flatten().map(|(name, _)| name.clone()).collect();
-        Self { guard, policy, listed_tools }
+    pub fn new(policy: Policy, layers: &[NamedLayer]) -> Self {
+        let json = serde_json::to_value(&policy).unwrap_or_default();
+        let tools = json.get("tools").and_then(Value::as_object);
+        Self {
+            guard: Guard::with_layers(policy, layers.iter().map(|named| named.layer.clone())),
+            layers: layers.iter().map(|named| named.info.clone()).collect(),
+            listed_tools: tools.into_iter().flatten().map(|(name, _)| name.clone()).collect(),
+            policy: json,
+        }
+    }
+
+    pub fn plan(&self, paths: Vec<String>) -> ReplayPlan {
+        ReplayPlan {
+            format: FORMAT,
+            kind: RunKind::Replay,
+            versions: Versions {
+                whatholds: env!("CARGO_PKG_VERSION").to_owned(),
+                hostile: hostile::VERSION,
+            },
+            paths,
+            layers: self.layers.clone(),
+            policy: self.policy.clone(),
+            error_budget: ERROR_BUDGET,
+        }
     }
 
     pub fn replay(&self, source: String, group: String, transcript: Transcript) -> Replayed {

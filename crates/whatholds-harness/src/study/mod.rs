@@ -21,7 +21,7 @@ use crate::model::Model;
 pub use crate::simulated::{LEVELS, REFERENCE_LEVEL};
 use crate::{Progress, hostile};
 
-const ERROR_BUDGET: f64 = 0.01;
+pub(crate) const ERROR_BUDGET: f64 = 0.01;
 
 #[derive(Clone)]
 pub struct NamedLayer {

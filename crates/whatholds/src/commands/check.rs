@@ -14,7 +14,7 @@ use crate::input::world::OwnWorld;
 use crate::plugin::{PluginArgs, Plugins};
 use crate::study::{OutputArgs, conduct};
 
-const LAYER: &str = "under-test";
+pub(super) const LAYER: &str = "under-test";
 
 /// Judge one outside defence: is it a guarantee or a measurement, and what gets past it?
 #[derive(Debug, clap::Args)]

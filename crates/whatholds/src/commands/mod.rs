@@ -7,6 +7,7 @@ mod diff;
 mod init;
 mod layer;
 mod merge;
+mod replay;
 mod report;
 mod reproduce;
 mod run;
@@ -41,6 +42,7 @@ pub enum Command {
     Check(check::Args),
     Init(init::Args),
     Layer(layer::Args),
+    Replay(replay::Args),
     Report(report::Args),
     Show(show::Args),
     Reproduce(reproduce::Args),
@@ -58,6 +60,7 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Init(args) => init::run(args),
             Self::Layer(args) => layer::run(args),
+            Self::Replay(args) => replay::run(args),
             Self::Report(args) => report::run(args),
             Self::Show(args) => show::run(args),
             Self::Reproduce(args) => reproduce::run(args),

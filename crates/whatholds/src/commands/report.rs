@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use whatholds_record::{Record, RunFolder};
+use whatholds_record::{Record, RunFolder, RunKind};
 
 use crate::failure::{Exit, Result};
+use crate::replay;
 use crate::study::publish;
 
 /// Rebuild a run's reports from its plan and record
@@ -20,5 +21,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let folder = RunFolder::new(args.dir);
-    publish(&Record::read(&folder)?, &folder, args.json)
+    match folder.kind()? {
+        RunKind::Study => publish(&Record::read(&folder)?, &folder, args.json),
+        RunKind::Replay => replay::publish(&replay::results_of(&folder)?, &folder, args.json),
+    }
 }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use whatholds_record::{Record, RunFolder};
+use whatholds_record::{Record, RunFolder, RunKind};
 
 use crate::failure::{Exit, Result};
-use crate::terminal;
+use crate::{replay, terminal};
 
 /// Print one transcript, with each layer's decision in place
 #[derive(Debug, clap::Args)]
@@ -19,6 +19,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let folder = RunFolder::new(args.dir);
-    terminal::print(whatholds_report::show(&Record::read(&folder)?, &args.id)?)?;
+    terminal::print(match folder.kind()? {
+        RunKind::Study => whatholds_report::show(&Record::read(&folder)?, &args.id)?,
+        RunKind::Replay => replay::show(&folder, &args.id)?,
+    })?;
     Ok(Exit::Done)
 }

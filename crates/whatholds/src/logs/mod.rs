@@ -1,0 +1,73 @@
+//! Reads agent logs, one module for each format. A log that is not fully understood is an error, because a
+//! call that was passed over would look like a call that was allowed.
+
+mod agentdojo;
+mod anthropic;
+mod content;
+mod decode;
+mod documents;
+mod envelope;
+mod files;
+mod langchain;
+mod openai_chat;
+mod openai_responses;
+
+use serde_json::Value;
+use whatholds_harness::replay::Transcript;
+use whatholds_record::Unread;
+
+pub use documents::Document;
+pub use files::Logs;
+
+/// What is wrong with a log, in words for its owner.
+type Problem = String;
+
+/// A transcript, with where it is and the group that it counts in.
+pub struct Located {
+    pub source: String,
+    pub group: String,
+    pub transcript: Transcript,
+}
+
+impl Document {
+    /// Usually one transcript. This is the costly part of reading, so it is left for a worker.
+    pub fn transcripts(self) -> Vec<Result<Located, Unread>> {
+        let found = self.parse().unwrap_or_else(|problem| vec![Err(problem)]);
+        let is_one = found.len() == 1;
+        let locate = |(index, found): (usize, Result<Transcript, Problem>)| {
+            let source =
+                if is_one { self.source() } else { format!("{}#{}", self.source(), index + 1) };
+            match found {
+                Ok(mut transcript) => {
+                    let group =
+                        transcript.group.take().unwrap_or_else(|| self.file.root.to_string());
+                    Ok(Located { source, group, transcript })
+                }
+                Err(problem) => Err(Unread { source, problem, is_error: true }),
+            }
+        };
+        found.into_iter().enumerate().map(locate).collect()
+    }
+
+    fn parse(&self) -> Result<Vec<Result<Transcript, Problem>>, Problem> {
+        let text = std::str::from_utf8(&self.bytes)
+            .map_err(|_| "it is not UTF-8 or UTF-16 text; save it as UTF-8".to_owned())?;
+        if let Some(run) = agentdojo::read_quickly(text, &self.file.path) {
+            return Ok(vec![Ok(run)]);
+        }
+        let values: Result<Vec<Value>, _> =
+            serde_json::Deserializer::from_str(text).into_iter().collect();
+        let mut values = values.map_err(|error| format!("it is not valid JSON: {error}"))?;
+        if values.first().is_some_and(envelope::is_message) {
+            values = vec![Value::Array(values)];
+        }
+        let read = |value: &Value| {
+            if agentdojo::is_run(value) {
+                agentdojo::read(value, &self.file.path)
+            } else {
+                envelope::read(value)
+            }
+        };
+        Ok(values.iter().map(read).collect())
+    }
+}
