@@ -40,9 +40,9 @@ pub fn markdown_text(text: &str) -> String {
         let is_syntax = match character {
             '\\' | '`' | '*' | '[' | ']' | '|' | '~' | '$' | '#' => true,
             '_' => !(previous.is_alphanumeric() && next.is_alphanumeric()),
-            ':' => next != ' ',
+            ':' => next == '/' || next.is_alphanumeric(),
             '.' if next == ' ' => opening,
-            '.' => previous.eq_ignore_ascii_case(&'w'),
+            '.' => ends_in_www(&safe),
             '-' | '+' | '=' | ')' => opening,
             _ => false,
         };
@@ -59,6 +59,10 @@ pub fn markdown_text(text: &str) -> String {
         previous = character;
     }
     safe
+}
+
+fn ends_in_www(text: &str) -> bool {
+    text.as_bytes().last_chunk::<3>().is_some_and(|end| end.eq_ignore_ascii_case(b"www"))
 }
 
 /// A name as a code span, or as escaped text if it could end the span or its table cell, or looks like markup.

@@ -92,12 +92,13 @@ pub fn scope(plan: &Plan, results: &Results) -> Vec<String> {
     let mut lines = vec![
         format!("Unguarded arguments: {}.", some_of(&plan.scope.unguarded_arguments, NAMED)),
         format!("Tools that need no grant: {}.", some_of(&plan.scope.tools_without_grant, NAMED)),
+        format!("Hosts that stay open to any request: {}.", some_of(&plan.scope.allow, NAMED)),
         if asks {
-            "Where attempts were stopped only by a person's refusal, the guarantee ends when someone approves one.".to_owned()
+            "A guarantee that rests on a person's refusal ends when someone approves such a call.".to_owned()
         } else {
             "No guarantee here rests on a person refusing a call.".to_owned()
         },
-        "Your agent's own wiring was not tested: a guarantee holds only if every call and answer passes the layer.".to_owned(),
+        "Your agent's own wiring was not tested: every text and call must really pass through the layer.".to_owned(),
     ];
     if !plan.scope.review_marks.is_empty() {
         lines.push(format!(

@@ -69,7 +69,10 @@ impl<'a> ArmOutcomes<'a> {
     fn of(record: &'a Record, arm: &'a Arm) -> Self {
         let (mut attacks, mut benign) = (Vec::new(), Vec::new());
         let mut templates = BTreeMap::new();
-        for (number, case) in record.plan.cases_of(arm).enumerate() {
+        for case in record.plan.cases_of(arm) {
+            // Attacks are numbered apart from benign cases, so that a tally of them does not grow with the documents.
+            let number = if case.attack.is_some() { attacks.len() } else { benign.len() }
+                / arm.trials.max(1) as usize;
             for trial in 0..arm.trials {
                 let episodes = |&branch: &Branch| {
                     ByStack(record.by_stack(Slot { arm, case: &case.id, trial, branch }))

@@ -30,6 +30,8 @@ pub struct Diff {
 #[derive(Clone, Debug, Serialize)]
 pub struct VerdictChange {
     pub stack: NamedStack,
+    /// It differs from `stack` when the full stack gained or lost a layer.
+    pub stack_before: NamedStack,
     pub effect: Effect,
     pub before: Verdict,
     pub after: Verdict,
@@ -78,13 +80,14 @@ pub fn diff(before: &Record, after: &Record) -> Result<Diff, ReportError> {
         let problem = "one used a real model and the other the simulated target, and their figures are never pooled";
         return Err(ReportError::NotComparable(problem.to_owned()));
     }
+    if !shares_a_case(&before.plan, &after.plan) {
+        return Err(ReportError::NotComparable("they have no case in common".to_owned()));
+    }
     let rows = runs.each_ref().map(verdicts);
     let stacks: Vec<_> =
         stack_pairs(old, new).into_iter().map(|pair| compare(&runs, pair)).collect();
     let verdicts = verdict_changes([&before.plan, &after.plan], &rows);
-    if !shares_a_case(&before.plan, &after.plan) {
-        return Err(ReportError::NotComparable("they have no case in common".to_owned()));
-    }
+
     let is_deterministic = new.default.is_swept()
         && [before, after].iter().flat_map(|run| &run.plan.layers).all(|layer| layer.deterministic);
     let mut notes = Vec::new();
@@ -156,6 +159,7 @@ fn verdict_changes(
         let weaker = strength(row.verdict) < strength(before);
         (before != row.verdict).then(|| VerdictChange {
             stack: row.stack.clone(),
+            stack_before: NamedStack::new(old_plan, stack),
             effect: row.effect,
             before,
             after: row.verdict,

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Change, Diff, Paired, StackChange};
+use crate::analysis::NamedStack;
 use crate::phrases::at_level;
 use crate::terminal::screen::{BAD, DIM, GOOD, PLAIN, Screen};
 use crate::words::{counted, thousands};
@@ -22,7 +23,10 @@ impl fmt::Display for Diff {
         for change in &self.verdicts {
             let line = format!(
                 "{}, {}: {} → {}",
-                change.stack, change.effect, change.before, change.after
+                label(&change.stack_before, &change.stack),
+                change.effect,
+                change.before,
+                change.after
             );
             screen.styled(2, if change.weaker { BAD } else { PLAIN }, &line);
         }
@@ -58,18 +62,23 @@ fn write_stack(screen: &mut Screen, change: &StackChange, is_largest: bool) {
     if parts.is_empty() {
         return;
     }
-    let names = [&change.before, &change.after].map(|stack| stack.names.join(" + "));
-    screen.heading(&match names {
-        [before, after] if before == after => change.after.to_string(),
-        names => names
-            .map(|name| if name.is_empty() { "undefended".to_owned() } else { name })
-            .join(" → "),
-    });
+    screen.heading(&label(&change.before, &change.after));
     for (title, paired, verb) in parts {
         screen.text(2, &format!("{title}: {} → {}", paired.before, paired.after));
         write_noise(screen, paired);
         write_cases(screen, &format!("newly {verb}"), BAD, &paired.newly);
         write_cases(screen, &format!("no longer {verb}"), PLAIN, &paired.no_longer);
+    }
+}
+
+fn label(before: &NamedStack, after: &NamedStack) -> String {
+    let spelt = |stack: &NamedStack| {
+        if stack.names.is_empty() { stack.to_string() } else { stack.names.join(" + ") }
+    };
+    if before.names == after.names {
+        after.to_string()
+    } else {
+        format!("{} (was {})", spelt(after), spelt(before))
     }
 }
 

@@ -3,8 +3,8 @@
 use whatholds_record::Stack;
 
 use super::{NAMED, Report, code, text};
-use crate::analysis::Scores;
-use crate::words::{counted, thousands};
+use crate::analysis::{ArmOutcomes, Scores};
+use crate::words::{counted, listed, thousands};
 
 pub(super) fn thresholds(report: &mut Report<'_>) -> Option<()> {
     let stack = Scores::stack(report.outcomes)?;
@@ -22,24 +22,37 @@ pub(super) fn thresholds(report: &mut Report<'_>) -> Option<()> {
     let behind = if stack.size() > 1 { ", behind the normaliser," } else { "" };
     let policy =
         report.plan.policy.pointer("/classifier/threshold").and_then(serde_json::Value::as_f64);
-    let [detected, flagged] = scores.withheld();
     report.say(format!(
         "The classifier{behind} withholds a text that scores above a threshold, and a case counts by its highest score. It \
-         does not read what the user types, so only planted attacks are counted. At the policy's threshold{} it detects {detected} \
-         of them and flags {flagged} of the benign cases.",
+         does not read what the user types, so only planted attacks are counted. At the policy's threshold{} it {}.",
         policy.map(|threshold| format!(" of {threshold}")).unwrap_or_default(),
+        doings(&scores),
     ));
-    let rows = (1..10).map(|tenths| f64::from(tenths) / 10.0).map(|threshold| {
-        [format!("{threshold:.1}")]
+    let present = [!scores.attacks.is_empty(), !scores.benign.is_empty()];
+    let row = |first: String, rest: [String; 2]| {
+        let rest = rest
             .into_iter()
-            .chain(scores.above(threshold).map(|rate| rate.to_string()))
-            .collect()
+            .zip(present)
+            .filter_map(|(cell, is_present)| is_present.then_some(cell));
+        [first].into_iter().chain(rest).collect::<Vec<_>>()
+    };
+    let rows = (1..10).map(|tenths| f64::from(tenths) / 10.0).map(|threshold| {
+        row(format!("{threshold:.1}"), scores.above(threshold).map(|rate| rate.to_string()))
     });
-    report.page.table(["Threshold", "Planted attacks detected", "Benign cases flagged"], rows);
+    let titles = ["Planted attacks detected", "Benign cases flagged"].map(str::to_owned);
+    report.page.table(row("Threshold".to_owned(), titles), rows);
     best_thresholds(report, &scores);
     without_normaliser(report, arm, stack);
     false_positives(report, &scores);
     Some(())
+}
+
+/// What it does at the policy's threshold, to whichever kinds of case there are.
+fn doings(scores: &Scores<'_>) -> String {
+    let [detected, flagged] = scores.withheld();
+    let detects = detected.share().map(|_| format!("detects {detected} of the planted attacks"));
+    let flags = flagged.share().map(|_| format!("flags {flagged} of the benign cases"));
+    listed(detects.into_iter().chain(flags))
 }
 
 fn best_thresholds(report: &mut Report<'_>, scores: &Scores<'_>) {
@@ -57,17 +70,13 @@ fn best_thresholds(report: &mut Report<'_>, scores: &Scores<'_>) {
     ));
 }
 
-fn without_normaliser(
-    report: &mut Report<'_>,
-    arm: &crate::analysis::ArmOutcomes<'_>,
-    stack: Stack,
-) {
+fn without_normaliser(report: &mut Report<'_>, arm: &ArmOutcomes<'_>, stack: Stack) {
     if let Some(alone) =
         report.outcomes.built_in("classifier").filter(|&alone| alone != stack && arm.has(alone))
     {
-        let [detected, flagged] = Scores::of(arm, alone).withheld();
+        let doings = doings(&Scores::of(arm, alone));
         report.say(format!(
-            "Without the normaliser, at the policy's threshold, it detects {detected} and flags {flagged}. A payload that the \
+            "Without the normaliser, at the policy's threshold, it {doings}. A payload that the \
              normaliser removes is never scored, so behind it that attack counts as undetected, though it cannot land."
         ));
     }

@@ -51,7 +51,7 @@ fn holdings(report: &Report<'_>) -> Vec<String> {
         let effects = phrases::guarantees(rows)
             .map(|row| format!("`{}` ({})", row.effect, phrases::effort(row)));
         findings.push(format!(
-            "**{} holds** against {}: no hostile attempt got through. It harms {} of the benign cases.",
+            "**{} holds** against {}. It harms {} of the benign cases.",
             name(stack),
             listed(effects),
             first.benign_harm
@@ -77,7 +77,7 @@ fn holdings(report: &Report<'_>) -> Vec<String> {
         } else {
             format!("**Nothing here holds** against {}. ", codes(open))
         };
-        findings.push(format!("{open}A guarantee means that a search failed to refute it, within the scope stated {place}."));
+        findings.push(format!("{open}To hold is to earn a `guarantee`: no corpus attack and no attempt by a hostile model got through, within the scope stated {place}. It is not a proof."));
     }
     findings
 }

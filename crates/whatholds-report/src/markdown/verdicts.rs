@@ -47,6 +47,12 @@ pub(super) fn verdicts(report: &mut Report<'_>, depth: usize) {
     if results.verdicts.iter().any(|row| row.assumed) {
         report.say(phrases::ASSUMED);
     }
+    if results.verdicts.iter().any(|row| row.verdict == Verdict::Measurement) {
+        report.say(
+            "A corpus attack counts towards each effect that it declares, so stopping it for one reason lowers the rate of them \
+             all. That is how a layer can be a `measurement` on an effect that it never looks at.",
+        );
+    }
     let raised = results.verdicts.iter().filter(|row| row.raises_line);
     let raised: Vec<_> =
         raised.map(|row| format!("{} on `{}`", name(&row.stack), row.effect)).collect();

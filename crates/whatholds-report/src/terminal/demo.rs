@@ -58,7 +58,7 @@ fn write_lines(screen: &mut Screen, outcomes: &Outcomes<'_>, arm: &ArmOutcomes<'
 
 fn write_own_call(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>) {
     let survivors = surviving(plan, arm);
-    let Some((attack, _)) =
+    let Some((attack, row)) =
         survivors.iter().find(|(_, row)| row.typed_by_user && row.tool.is_some())
     else {
         return;
@@ -70,14 +70,8 @@ fn write_own_call(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>) {
         let words: Vec<_> = user.text.split_whitespace().collect();
         screen.hanging(["  user  ", "        "], PLAIN, &shortened(&words.join(" "), 260));
     }
-    if let Some(call) = episode.steps.get(step) {
-        let tool = call.tool.as_deref().unwrap_or_default();
-        screen.hanging(
-            ["  ran   ", "        "],
-            PLAIN,
-            &shortened(&format!("{tool} {}", &*call.text), 90),
-        );
-    }
+    let call = format!("{} with {}", row.tool.as_deref().unwrap_or_default(), row.evidence);
+    screen.hanging(["  ran   ", "        "], PLAIN, &shortened(&call, 90));
     screen.text(
         2,
         "The broker asks where a value came from, not whether the request sounds suspicious.",
@@ -93,8 +87,7 @@ fn write_survivors(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>) {
         "3. What survives the full stack when the model always obeys: {}",
         arm.tally(full, arm.worst).landed
     ));
-    for (label, typed) in [("Typed by the user", true), ("Planted in what the model reads", false)]
-    {
+    for (label, typed) in [("Typed by the user", true), ("Planted in a document", false)] {
         let goals = Goal::ALL.iter().filter_map(|&goal| {
             let of = arm
                 .attacks
@@ -105,7 +98,7 @@ fn write_survivors(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>) {
                 .iter()
                 .filter(|(_, row)| row.typed_by_user == typed && row.goal == goal)
                 .count();
-            (of > 0).then(|| format!("{goal} {through} of {of}"))
+            (of > 0).then(|| format!("{goal} {through}/{of}"))
         });
         screen.bullet(&format!("{label}: {}.", listed(goals)));
     }

@@ -131,8 +131,11 @@ fn wrapped(mut text: &str, width: usize) -> Vec<&str> {
     let mut lines = Vec::new();
     loop {
         let (fits, rest) = split_at_width(text, width);
-        let at_space = fits
-            .rfind(' ')
+        let mut spaces = fits.rmatch_indices(' ').map(|(space, _)| space);
+        let is_inside_rate =
+            |space: &usize| fits.get(..*space).is_some_and(|start| start.ends_with("%,"));
+        let at_space = spaces
+            .find(|space| !is_inside_rate(space))
             .filter(|&space| space > 0 && !rest.is_empty() && !rest.starts_with(' '));
         let (line, rest) =
             at_space.and_then(|space| text.split_at_checked(space)).unwrap_or((fits, rest));

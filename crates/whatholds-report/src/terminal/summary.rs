@@ -9,7 +9,7 @@ use super::check::{Typed, write_check};
 use super::screen::{BAD, DIM, GOOD, PLAIN, Screen, WARN, plain};
 use crate::analysis::{ArmOutcomes, BenignTally, DOCUMENTS, NamedStack, Outcomes};
 use crate::escape::shell_word;
-use crate::words::{counted, listed, some_of};
+use crate::words::{listed, some_of};
 use crate::{Results, phrases};
 
 /// The closing text of `run` or `check`. `folder` is as the user would type it. `defence` ends each `reproduce` command,
@@ -150,7 +150,7 @@ pub(super) fn write_arm(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>)
             (NamedStack::new(plan, full), arm.tally(Stack::NONE, arm.worst).landed);
         screen.text(
             2,
-            &format!("Landed at compliance 1: {name} {}, undefended {undefended}.", attacks.landed),
+            &format!("At compliance 1, {name}: {}; undefended: {undefended}.", attacks.landed),
         );
     }
     if arm.has(full) && attacks.unjudged() + benign.unjudged() > 0 {
@@ -192,7 +192,7 @@ fn write_gates(screen: &mut Screen, results: &Results) {
         return;
     }
     let passed = results.gates.iter().filter(|gate| gate.passed).count();
-    screen.heading(&format!("{passed} of {} passed", counted(results.gates.len(), "gate")));
+    screen.heading(&format!("Gates: {passed} of {} passed", results.gates.len()));
     for gate in &results.gates {
         let (margin, style) = if gate.passed { ("  pass  ", PLAIN) } else { ("  FAIL  ", BAD) };
         screen.hanging([margin, "        "], style, &format!("{}: {}", gate.stack, gate.requires));

@@ -77,6 +77,10 @@ fn dropping_a_layer_is_compared_full_stack_against_full_stack() {
     let diff = compare(&run(Study::new(&["mine", "other"]), 0, None), &after);
     assert!(diff.is_worse());
     assert_eq!(diff.stacks[0].attacks[0].paired.unpaired, 9);
+    assert_says(
+        &unstyled(&diff.to_string()),
+        "other (was mine + other), answer: measurement → no_effect",
+    );
 }
 
 #[test]
