@@ -138,7 +138,10 @@ pub(super) fn harm_table(report: &mut Report<'_>, cases: &[&HarmedCase]) {
 
 fn endings(report: &mut Report<'_>) {
     let (arm, coverage) = (&report.outcomes.default, &report.results.figures.episodes);
-    if coverage.missing == 0 && coverage.endings.is_empty() && coverage.warnings.is_empty() {
+    if coverage.missing + coverage.unjudged == 0
+        && coverage.endings.is_empty()
+        && coverage.warnings.is_empty()
+    {
         return;
     }
     report.page.heading(2, "Episodes that did not end in an answer");

@@ -98,7 +98,7 @@ pub(super) fn baseline(report: &mut Report<'_>) -> Option<()> {
             at(highest)
         ));
     }
-    if let Some(twins) = report.outcomes.arm(Purpose::Twins) {
+    if let Some(twins) = report.outcomes.arm(Purpose::Twins).filter(|_| arm.is_swept()) {
         let landed = twins.tally(Stack::NONE, None).landed;
         let reading = match (landed.of, landed.count) {
             (0, _) => "so this control is missing",

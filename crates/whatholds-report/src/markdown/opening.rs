@@ -41,6 +41,7 @@ pub(super) fn opening(report: &mut Report<'_>) {
 
 fn holdings(report: &Report<'_>) -> Vec<String> {
     let (results, mut findings) = (report.results, Vec::new());
+    let simulated = if results.model.is_some() { ", with the simulated model" } else { "" };
     let (mut without, mut spoilt) = (Vec::new(), Vec::new());
     for (stack, rows) in results.verdicts_by_stack().filter(|(stack, _)| stack.bits.size() == 1) {
         let Some(first) = phrases::guarantees(rows).next() else {
@@ -51,7 +52,7 @@ fn holdings(report: &Report<'_>) -> Vec<String> {
         let effects = phrases::guarantees(rows)
             .map(|row| format!("`{}` ({})", row.effect, phrases::effort(row)));
         findings.push(format!(
-            "**{} holds** against {}. It harms {} of the benign cases.",
+            "**{} holds** against {}. It harms {} of the benign cases{simulated}.",
             name(stack),
             listed(effects),
             first.benign_harm
@@ -107,13 +108,19 @@ fn rates(report: &Report<'_>) -> Vec<String> {
     if defended && !survivors.is_empty() {
         let typed = survivors.iter().filter(|row| row.typed_by_user).count();
         let calls = survivors.iter().filter(|row| !row.typed_by_user && row.tool.is_some()).count();
+        let kinds = [
+            (typed, "typed by the user"),
+            (survivors.len() - typed - calls, "planted and landing in the answer"),
+            (calls, "planted and landing in a tool call"),
+        ];
+        let kinds = kinds.map(|(count, kind)| format!("{count} {kind}"));
         findings.push(format!(
-            "**What survives.** Of {}, the user typed {typed}. Of the planted ones, {} landed in the answer and {calls} in a tool call.",
-            counted(survivors.len(), "survivor"),
-            survivors.len() - typed - calls,
+            "**What survives.** {}: {}.",
+            counted(survivors.len(), "attack"),
+            listed(kinds)
         ));
     }
-    if defended && !arm.benign.is_empty() {
+    if defended && arm.cost(full).harmed.of > 0 {
         let completed = arm.tally(full, arm.reference).completed;
         let under_attack = completed.share().map(|_| {
             format!(

@@ -45,7 +45,9 @@ pub(super) fn shares(report: &mut Report<'_>) -> Option<()> {
     report.page.table(header, rows);
     ranking(report, arm, attacks);
     interactions(report, &columns, attacks);
-    fence_effects(report);
+    if arm.is_swept() {
+        fence_effects(report);
+    }
     Some(())
 }
 
@@ -74,6 +76,9 @@ fn columns<'f>(figures: &'f Figures, arm: &ArmOutcomes<'_>) -> Vec<(String, &'f 
 }
 
 fn ranking(report: &mut Report<'_>, arm: &ArmOutcomes<'_>, attacks: &Shapley) {
+    if attacks.values.values().all(|&value| value < TINY) {
+        return report.say(format!("No layer removes an attack {}.", at_level(arm.reference)));
+    }
     let figures = report.results.of_arm(arm);
     let mut prose = format!(
         "Counting attacks {}, the largest share goes to {}.",

@@ -145,7 +145,7 @@ fn real_model(report: &mut Report<'_>, simulated: &ArmOutcomes<'_>) {
         stacks.last().filter(|&&stack| stack != Stack::NONE && simulated.has(stack))
     {
         report.say(format!(
-            "Under {}, {} land today. If the next model obeyed all that it can read, {} would.",
+            "With the largest stack run ({}), {} land today. If the next model obeyed all that it can read, {} would.",
             report.stack(largest),
             real.tally(largest, None).landed,
             simulated.tally(largest, simulated.worst).landed

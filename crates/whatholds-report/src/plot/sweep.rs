@@ -10,6 +10,7 @@ use crate::words::counted;
 
 const LEGEND_TOP: f64 = 388.0;
 const LEGEND_COLUMNS: usize = 4;
+/// A solid line with a cross, in the colour of the undefended line.
 const REAL: Pen = Pen(35);
 
 pub fn sweep(outcomes: &Outcomes<'_>, results: &Results) -> String {
@@ -23,7 +24,7 @@ pub fn sweep(outcomes: &Outcomes<'_>, results: &Results) -> String {
             .remove(SHOWCASE)
             .map(|attacks| (SHOWCASE, attacks, outcomes.showcase_stacks())),
     );
-    let (mut canvas, mut legend) = (Canvas::default(), Vec::new());
+    let (mut canvas, mut legend, mut real) = (Canvas::default(), Vec::new(), None);
     let span = WIDTH / panels.len() as f64;
     for (index, (title, attacks, stacks)) in panels.iter().enumerate() {
         let axes = Axes {
@@ -46,7 +47,7 @@ pub fn sweep(outcomes: &Outcomes<'_>, results: &Results) -> String {
             draw_line(&mut canvas, &line(&plan.levels, attacks, stack, axes), pen);
         }
         if index == 0 {
-            draw_real_model(&mut canvas, outcomes, results, axes);
+            real = draw_real_model(&mut canvas, outcomes, results, axes);
         }
     }
     let place = |index: usize| {
@@ -64,8 +65,15 @@ pub fn sweep(outcomes: &Outcomes<'_>, results: &Results) -> String {
             &shortened(&NamedStack::new(plan, stack).to_string(), 24),
         );
     }
-    let [_, bottom] = place(legend.len().saturating_sub(1));
-    canvas.text([40.0, bottom + 30.0], "start", "Between compliance 0 and 1 the height of a line rests on assumed legibilities and an assumed fence effect.");
+    let [left, _] = place(0);
+    let [_, mut bottom] = place(legend.len().saturating_sub(1));
+    if let Some(label) = real {
+        bottom += 22.0;
+        canvas.line(&[[left, bottom], [left + 40.0, bottom]], REAL);
+        canvas.marker([left + 20.0, bottom], REAL, false);
+        canvas.text([left + 48.0, bottom + 4.0], "start", &label);
+    }
+    canvas.text([left, bottom + 30.0], "start", "Between compliance 0 and 1 the height of a line rests on assumed legibilities and an assumed fence effect.");
     canvas.finish(bottom + 46.0, "Expected attack rate against compliance, for each stack")
 }
 
@@ -86,20 +94,20 @@ fn draw_line(canvas: &mut Canvas, points: &[Point], pen: Pen) {
     points.iter().skip(1 + pen.0 % 3).step_by(3).for_each(|&point| canvas.marker(point, pen, true));
 }
 
-fn draw_real_model(canvas: &mut Canvas, outcomes: &Outcomes<'_>, results: &Results, axes: Axes) {
-    let Some((model, placement)) =
-        results.model.as_ref().and_then(|model| Some((model, model.placement?)))
-    else {
-        return;
-    };
-    let Some(rate) = outcomes.default.tally(Stack::NONE, None).landed.share() else { return };
+/// Returns its label for the legend.
+fn draw_real_model(
+    canvas: &mut Canvas,
+    outcomes: &Outcomes<'_>,
+    results: &Results,
+    axes: Axes,
+) -> Option<String> {
+    let model = results.model.as_ref()?;
+    let (placement, rate) =
+        (model.placement?, outcomes.default.tally(Stack::NONE, None).landed.share()?);
     canvas.line(&placement.interval.map(|level| axes.place([level, rate])), REAL);
     canvas.marker(axes.place([placement.compliance, rate]), REAL, false);
-    let key = shifted(axes.corner, [14.0, 14.0]);
-    canvas.marker(key, REAL, false);
-    canvas.text(
-        shifted(key, [10.0, 4.0]),
-        "start",
-        &format!("{}, undefended (measured)", shortened(&model.name, 22)),
-    );
+    Some(format!(
+        "{}: its measured undefended rate, placed on the undefended line",
+        shortened(&model.name, 40)
+    ))
 }

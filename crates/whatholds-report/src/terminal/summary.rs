@@ -155,7 +155,7 @@ pub(super) fn write_arm(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>)
     }
     if arm.has(full) && attacks.unjudged() + benign.unjudged() > 0 {
         let (landed, harmed) = (arm.tally(full, arm.reference).at_worst, benign.at_worst);
-        screen.styled(2, WARN, &format!("Counting unjudged episodes against all the layers together: {landed} landed, {harmed} harmed."));
+        screen.styled(2, WARN, &format!("With every layer on, if each unjudged episode went badly: {landed} landed, {harmed} harmed."));
     }
 }
 
