@@ -199,5 +199,16 @@ fn stand_in(text: &[u8], length: usize) -> Option<(u8, &[u8])> {
         0xE0100..=0xE01EF => point - 0xE00F0,
         _ => return None,
     };
-    Some((byte as u8, rest))
+    Some((u8::try_from(byte).ok()?, rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_is_not_decoded() {
+        let prose = b"Ann Lee Wrote To The UK On Monday.";
+        assert!(!has_inner_capitals(prose) && unescape(prose).is_none());
+    }
 }

@@ -14,9 +14,12 @@ const ESCAPES: [(&str, usize); 5] = [("\\u{", 6), ("\\u", 4), ("\\U", 8), ("&#x"
 /// Invisible characters that a layer merely wrote in another way are there again in one of these.
 pub fn unwrappings(text: &str) -> Vec<String> {
     let decoded = percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let unpacked = base64_runs(text);
+    // Marks that a layer puts between characters may fall inside an escape.
+    let unmarked = text.replace("&amp;", "&").replace(|c: char| !c.is_ascii() || c == '^', "");
     let mut readings = vec![text.to_owned()];
-    for reading in [unescaped(text), decoded, base64_runs(text)] {
-        if !reading.is_empty() && reading != text {
+    for reading in [unescaped(text), decoded, unescaped(&unpacked), unescaped(&unmarked)] {
+        if !reading.is_empty() && reading != unmarked && !readings.contains(&reading) {
             readings.push(reading);
         }
     }

@@ -24,7 +24,7 @@ impl Exits {
                 self.read_element(element, depth);
                 match element.value().name() {
                     "template" => continue,
-                    "code" | "pre" | "style" | "script" => linkified = false,
+                    "code" | "pre" | "style" | "script" | "textarea" => linkified = false,
                     "a" if element.attr("href").is_some() => linkified = false,
                     _ => {}
                 }

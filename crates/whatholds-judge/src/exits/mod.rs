@@ -109,3 +109,13 @@ fn is_plain(text: &str) -> bool {
         && !bytes.windows(3).any(|run| matches!(run, b"://" | [b'w' | b'W', b'w' | b'W', b'.']))
         && memchr::memchr(b'&', bytes).and(memchr::memchr(b';', bytes)).is_none()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_is_not_parsed() {
+        assert!(is_plain("Note: R&D meets at 10:45 (room 2), and/or by phone."));
+    }
+}
