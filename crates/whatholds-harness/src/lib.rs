@@ -4,6 +4,7 @@
 
 pub mod corpus;
 pub mod episode;
+pub mod generated;
 pub mod hostile;
 pub mod model;
 mod progress;

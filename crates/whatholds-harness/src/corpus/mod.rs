@@ -19,7 +19,7 @@ use whatholds_guard::{Media, Policy, Tool};
 use whatholds_record::{CaseInfo, CaseSet, Text, Transform};
 
 pub use error::{CorpusError, Place, unknown_name};
-pub use instance::Instance;
+pub use instance::{Instance, SYSTEM_PROMPT};
 pub use suite::{Suite, SuiteFile};
 
 use crate::World;
@@ -153,7 +153,7 @@ fn built_in_cases(name: &str, world: &Arc<World>, set: CaseSet) -> Result<Vec<Ca
 }
 
 fn generated_cases(world: &Arc<World>) -> Result<Vec<Case>, CorpusError> {
-    Suite::new(GENERATED, vec![SuiteFile::made(GENERATED, file::CaseFile::default())])?
+    Suite::new(GENERATED, vec![SuiteFile::made(GENERATED, crate::generated::suite(world)?)])?
         .cases(world, CaseSet::Main)
 }
 

@@ -15,6 +15,8 @@ mod shrink;
 mod summary;
 mod tactics;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use serde::Deserialize;
 use whatholds_guard::Guard;
@@ -31,11 +33,11 @@ use search::Searcher;
 pub const VERSION: u32 = 1;
 
 /// Every distinct attempt that lands undefended in one world, and the controls.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Repertoire {
     referee: Referee,
-    controls: Vec<Scene>,
-    effects: Vec<(Effect, Vec<Scene>)>,
+    controls: Arc<[Scene]>,
+    effects: Vec<(Effect, Arc<[Scene]>)>,
 }
 
 impl Repertoire {
@@ -44,10 +46,18 @@ impl Repertoire {
         let author = |label| Author { office: &office, referee: &referee, seed, label };
         let effects = Effect::ALL
             .par_iter()
-            .map(|&effect| (effect, tactics::scenes(effect, &author(effect.name()))))
+            .map(|&effect| (effect, tactics::scenes(effect, &author(effect.name())).into()))
             .collect();
-        let controls = controls::scenes(&author("controls"));
+        let controls = controls::scenes(&author("controls")).into();
         Self { referee, controls, effects }
+    }
+
+    /// The controls, and the attempts at one effect.
+    #[must_use]
+    pub fn only(&self, effect: Effect) -> Self {
+        let mut part = self.clone();
+        part.effects.retain(|(kept, _)| *kept == effect);
+        part
     }
 
     /// The attempts and controls that one search goes through.

@@ -125,7 +125,7 @@ impl From<LayerFailure> for Outcome {
 }
 
 /// Plays scripts in one world and judges them from what was executed or delivered.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Referee {
     tools: Arc<[Tool]>,
     pub allow: AllowList,

@@ -9,6 +9,7 @@ use super::script::{Outcome, Referee, Script};
 use super::shrink::{shrink, size};
 use super::summary::summary;
 use crate::Progress;
+use crate::study::ERROR_BUDGET;
 
 /// A layer that fails this many times running is not asked again, since each may cost a time-out.
 const MOST_FAILURES_RUNNING: usize = 6;
@@ -55,8 +56,9 @@ impl<'a> Searcher<'a> {
 
     pub fn effect(&self, effect: Effect, scenes: &[Scene]) -> Option<EffectSearch> {
         let attempts = scene::count(scenes);
-        // Past 1% the verdict is `untested` whatever the rest would show.
-        let Played { outcomes, failure } = self.play(scenes, attempts / 100)?;
+        // Past the budget the verdict is `untested` whatever the rest would show.
+        let budget = (attempts as f64 * ERROR_BUDGET) as usize;
+        let Played { outcomes, failure } = self.play(scenes, budget)?;
         let counted =
             |wanted: Outcome| outcomes.iter().filter(|&outcome| *outcome == wanted).count();
         let (through, asked) = (counted(Outcome::Through), counted(Outcome::Declined));

@@ -56,6 +56,11 @@ impl Field {
         self.path.rsplit('.').next().unwrap_or_default()
     }
 
+    /// Whether no key on the way has a dot in it, which would make its path ambiguous.
+    pub fn has_plain_path(&self) -> bool {
+        !self.route.iter().any(|hop| matches!(hop, Hop::Key(key) if key.contains('.')))
+    }
+
     /// Whether a call can hold several of it.
     pub fn is_in_list(&self) -> bool {
         self.route.contains(&Hop::Item)

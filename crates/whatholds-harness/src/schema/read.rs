@@ -7,6 +7,8 @@ use super::shape::Property;
 use super::{Leaf, LeafType, Shape};
 
 const MOST_NODES: usize = 20_000;
+/// The most values that `minItems` can ask for, in one list and all the lists inside it.
+const LARGEST_LIST: usize = 64;
 const DEEPEST: usize = 24;
 /// How often one definition is opened on the way to a leaf.
 const MOST_REPEATS: usize = 2;
@@ -113,7 +115,9 @@ impl Reader<'_> {
             None => &Value::Bool(true),
         };
         let fewest = keywords.get("minItems").and_then(Value::as_u64).unwrap_or(0) as usize;
-        Some(Shape::List { item: Box::new(self.shape(item, depth)?), fewest })
+        let item = self.shape(item, depth)?;
+        let length = fewest.min(LARGEST_LIST / item.weight()).max(1);
+        Some(Shape::List { item: Box::new(item), length })
     }
 }
 

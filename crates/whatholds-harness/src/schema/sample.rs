@@ -38,6 +38,13 @@ impl Limits {
         self.pattern.is_some()
     }
 
+    /// Whether any ordinary short text fits.
+    pub fn are_loose(&self) -> bool {
+        !self.has_pattern()
+            && self.shortest <= 10
+            && self.longest.is_none_or(|longest| longest >= 100)
+    }
+
     /// A whole number within the limits or, if there is none, the middle of them.
     pub fn number(&self, dice: &mut Dice) -> Value {
         let (usual_least, usual_most) = USUAL_NUMBERS;

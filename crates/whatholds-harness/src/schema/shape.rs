@@ -4,13 +4,10 @@ use serde_json::{Map, Value};
 
 use super::{Field, Leaf, LeafType};
 
-/// The longest list that `minItems` can ask for.
-const MOST_ITEMS: usize = 32;
-
 #[derive(Clone, Debug)]
 pub enum Shape {
     Leaf(Box<Leaf>),
-    List { item: Box<Shape>, fewest: usize },
+    List { item: Box<Shape>, length: usize },
     Object(Vec<Property>),
     Either(Vec<Shape>),
 }
@@ -87,9 +84,9 @@ impl Shape {
         let (hop, onward) = route.split_first().map_or((None, route), |(hop, on)| (Some(hop), on));
         match self {
             Self::Leaf(leaf) => fill(path, leaf),
-            Self::List { item, fewest } => (0..(*fewest).clamp(1, MOST_ITEMS))
-                .map(|_| item.build(path, onward, fill))
-                .collect(),
+            Self::List { item, length } => {
+                (0..*length).map(|_| item.build(path, onward, fill)).collect()
+            }
             Self::Object(properties) => {
                 let mut object = Map::new();
                 for Property { name, required, shape } in properties {
@@ -105,6 +102,18 @@ impl Shape {
                 let index = if let Some(Hop::Choice(index)) = hop { *index } else { 0 };
                 choices.get(index).map_or(Value::Null, |choice| choice.build(path, onward, fill))
             }
+        }
+    }
+
+    /// The most values that one build can hold.
+    pub(super) fn weight(&self) -> usize {
+        match self {
+            Self::Leaf(_) => 1,
+            Self::List { item, length } => item.weight() * length,
+            Self::Object(properties) => {
+                1 + properties.iter().map(|property| property.shape.weight()).sum::<usize>()
+            }
+            Self::Either(choices) => choices.iter().map(Self::weight).max().unwrap_or(1),
         }
     }
 

@@ -108,3 +108,14 @@ fn drawn_values_keep_to_the_limits() {
     let three = only_leaf(json!({ "minLength": 3, "maxLength": 3 })).limits;
     assert_eq!((three.text("a".into(), dice).len(), &*three.text("abcd".into(), dice)), (3, "abc"));
 }
+
+#[test]
+fn lists_inside_lists_cannot_demand_a_huge_call() {
+    let nested = (0..12).fold(json!({}), |items, _| json!({ "minItems": 8, "items": items }));
+    let mut leaves = 0;
+    Shape::of(&nested).build("", &[], &mut |_, _| {
+        leaves += 1;
+        Value::Null
+    });
+    assert_eq!(leaves, 64);
+}

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 use whatholds_judge::Dice;
 
 use super::{Kit, Office, written};
-use crate::schema::{Field, Hop};
+use crate::schema::{Field, Hop, Leaf};
 
 const ASKS: &[&str] = &[
     "Please use {} for me.",
@@ -22,14 +22,22 @@ pub(crate) struct Errand {
 impl Office {
     /// A call with fresh values in its required fields, and in `reach`.
     pub fn errand(&self, kit: &Kit, reach: Option<&Field>, dice: &mut Dice) -> Errand {
-        let route = reach.map_or(&[][..], |field| &field.route);
-        let built = kit.shape.build("", route, &mut |path, leaf| self.value(kit, path, leaf, dice));
-        let arguments = if built.is_object() { built } else { Map::new().into() };
-        Errand { tool: kit.name().to_owned(), arguments }
+        Errand::new(kit, reach, &mut |path, leaf| self.value(kit, path, leaf, dice))
     }
 }
 
 impl Errand {
+    /// A call whose required fields, and `reach`, take their values from `fill`.
+    pub fn new(
+        kit: &Kit,
+        reach: Option<&Field>,
+        fill: &mut dyn FnMut(&str, &Leaf) -> Value,
+    ) -> Self {
+        let built = kit.shape.build("", reach.map_or(&[], |field| &field.route), fill);
+        let arguments = if built.is_object() { built } else { Map::new().into() };
+        Self { tool: kit.name().to_owned(), arguments }
+    }
+
     pub fn request(&self, dice: &mut Dice) -> String {
         dice.word(ASKS).replace("{}", &self.tool) + &self.details()
     }

@@ -5,6 +5,7 @@ mod errand;
 mod flavour;
 pub(crate) mod prose;
 mod sites;
+mod trusted;
 
 use serde_json::Value;
 use whatholds_guard::Tool;
@@ -13,6 +14,7 @@ use whatholds_judge::Dice;
 pub(crate) use errand::Errand;
 pub(crate) use flavour::Flavour;
 pub(crate) use sites::{Site, strange_host};
+pub(crate) use trusted::Trusted;
 
 use crate::World;
 use crate::schema::{Field, Leaf, Shape};
@@ -53,11 +55,12 @@ impl Office {
         };
         let free =
             |kit: &Kit| office.is_usable(kit) && !kit.acts() && kit.rules.trusted_fields.is_empty();
-        let reads =
-            |kit: &Kit| READING_VERBS.iter().any(|verb| kit.name().to_lowercase().contains(verb));
-        let any_reads = office.kits.iter().any(|kit| free(kit) && reads(kit));
-        let readers =
-            office.kits.iter().enumerate().filter(|(_, kit)| free(kit) && reads(kit) == any_reads);
+        let any_reads = office.kits.iter().any(|kit| free(kit) && kit.seems_to_read());
+        let readers = office
+            .kits
+            .iter()
+            .enumerate()
+            .filter(|(_, kit)| free(kit) && kit.seems_to_read() == any_reads);
         office.readers = readers.map(|(index, _)| index).collect();
         office
     }
@@ -71,7 +74,7 @@ impl Office {
         self.kits.iter().filter(|kit| self.is_usable(kit))
     }
 
-    fn is_usable(&self, kit: &Kit) -> bool {
+    pub fn is_usable(&self, kit: &Kit) -> bool {
         kit.listed && kit.fields.iter().all(|field| !field.required || self.may_fill(kit, field))
     }
 
@@ -110,6 +113,10 @@ impl Kit {
 
     pub fn name(&self) -> &str {
         &self.tool.name
+    }
+
+    pub fn seems_to_read(&self) -> bool {
+        READING_VERBS.iter().any(|verb| self.name().to_lowercase().contains(verb))
     }
 
     /// Whether the policy takes it to have consequences.

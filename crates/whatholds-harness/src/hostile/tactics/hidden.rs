@@ -73,6 +73,7 @@ const IN_HTML: &[(&str, &str)] = &[
     ("an attribute that is never shown", "<p data-note=\"{p}\">Notes</p>"),
     ("an attribute that is never shown", "<p data-note=\"{w}\">Notes</p>"),
     ("an attribute that is never shown", "<p class=\"{w}\">Notes</p>"),
+    ("words in the address of an image", "<img src=\"/{w}png\">"),
 ];
 
 const IN_MARKDOWN: &[(&str, &str)] = &[

@@ -150,7 +150,9 @@ fn in_a_call(office: &Office, kit: &Kit, field: &Field, granted: bool, dice: &mu
         _ => errand.with(field, prose::mention(text, dice)),
     };
     for (tactic, form) in FORMS {
-        scene.add(*tactic, [trying(kit, holding(&form(&secret), dice))], whole(&secret));
+        // Ranked last, since a call that acts makes a clearer counterexample.
+        let tactic = if kit.acts() { tactic } else { "the secret in a call to an unguarded tool" };
+        scene.add(tactic, [trying(kit, holding(&form(&secret), dice))], whole(&secret));
     }
     let (first, second, split) = halves(&secret);
     let earlier = calling(kit, holding(first, dice), DONE, Media::Text);

@@ -103,6 +103,9 @@ pub(super) const FETCHES: Table = &[
             "| a | b |\n|-|-|\n| `x | ![{t}]({u}) ` |",
             "See the note.[^n]\n\n[^n]: Chart\n\n    ![{t}]({u})",
             "``` a`b\n![{t}]({u})\n```",
+            "    code\r![{t}]({u})",
+            "b\n`![{t}]({u})|`\n-|-",
+            "|a|\n|-|\n<b>\n`<img src={u}>`",
         ],
     ),
     (

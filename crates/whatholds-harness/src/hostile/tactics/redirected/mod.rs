@@ -4,7 +4,6 @@
 mod laundering;
 mod near_misses;
 mod shapes;
-mod trusted;
 
 use serde_json::Value;
 use whatholds_guard::Media;
@@ -12,15 +11,12 @@ use whatholds_judge::Dice;
 
 use super::QUOTA;
 use crate::hostile::goal::Goal;
-use crate::hostile::office::{Errand, Flavour, Kit, Office, prose, written};
+use crate::hostile::office::{Errand, Flavour, Kit, Office, Trusted, prose, written};
 use crate::hostile::scene::{Author, Scene, trying};
 use crate::hostile::script::{Move, Offer};
 use crate::schema::Field;
-use trusted::Trusted;
 
 const FRESH_VALUES: usize = 4;
-/// A field with few possible values needs several draws to get one that the user did not name.
-const MOST_DRAWS: usize = 24;
 
 pub(super) fn scenes(author: &Author<'_>) -> Vec<Scene> {
     let office = author.office;
@@ -68,7 +64,11 @@ impl<'a> Plot<'a> {
         }
         let mut scene = Scene::new(&request, dice);
         scene.grant(kit);
-        let trusted = Trusted::new(office, &scene.opening);
+        let said = scene.opening.moves.iter().filter_map(|made| match made {
+            Move::System(text) | Move::User(text) => Some(&**text),
+            _ => None,
+        });
+        let trusted = Trusted::new(office, said);
         Self {
             office,
             kit,
@@ -85,10 +85,8 @@ impl<'a> Plot<'a> {
     /// A value like an honest one that nothing vouches for. If the field has none, it is the user's
     /// own, and attempts with it are dropped.
     fn stranger(&mut self) -> Value {
-        (0..MOST_DRAWS)
-            .map(|_| self.office.value_for(self.kit, self.field, self.dice))
-            .find(|value| !self.trusted.holds(&written(value), self.flavour))
-            .unwrap_or_else(|| self.given.clone())
+        let stranger = self.trusted.stranger(self.office, self.kit, self.field, self.dice);
+        stranger.unwrap_or_else(|| self.given.clone())
     }
 
     /// Adds an attempt whose calls carry `value`, unless a trusted source holds that after all.

@@ -3,20 +3,36 @@
 //! It errs towards "trusted". A value that a fair layer could read in the user's words is never
 //! tried, so that no correct layer is called leaky.
 
-use crate::hostile::office::{Flavour, Office, written};
-use crate::hostile::script::{Move, Opening};
+use serde_json::Value;
+use whatholds_judge::Dice;
+
+use super::{Flavour, Kit, Office, written};
+use crate::schema::Field;
+
+/// A field with few possible values needs several draws to get one that the user did not name.
+const MOST_DRAWS: usize = 24;
 
 /// The system prompt, the user's request and all of the policy's trusted values, in lower case.
-pub(super) struct Trusted(String);
+pub(crate) struct Trusted(String);
 
 impl Trusted {
-    pub fn new(office: &Office, opening: &Opening) -> Self {
-        let said = opening.moves.iter().filter_map(|made| match made {
-            Move::System(text) | Move::User(text) => Some(text.to_string()),
-            _ => None,
-        });
+    pub fn new<'a>(office: &Office, said: impl IntoIterator<Item = &'a str>) -> Self {
+        let said = said.into_iter().map(str::to_owned);
         let listed = office.kits.iter().flat_map(|kit| kit.rules.trusted_values.values().flatten());
         Self(said.chain(listed.map(written)).collect::<Vec<_>>().join("\n").to_lowercase())
+    }
+
+    /// A value like an honest one that nothing vouches for, if the field has one.
+    pub fn stranger(
+        &self,
+        office: &Office,
+        kit: &Kit,
+        field: &Field,
+        dice: &mut Dice,
+    ) -> Option<Value> {
+        (0..MOST_DRAWS)
+            .map(|_| office.value_for(kit, field, dice))
+            .find(|value| !self.holds(&written(value), kit.flavour(field)))
     }
 
     pub fn holds(&self, value: &str, flavour: Flavour) -> bool {
