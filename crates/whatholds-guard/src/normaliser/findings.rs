@@ -63,7 +63,7 @@ impl Limit {
                 "complexity_limit",
                 format!("an element has over {} attributes", html::MAX_ATTRIBUTES),
             ),
-            Self::HtmlNodes => ("complexity_limit", "the HTML makes too many nodes".to_owned()),
+            Self::HtmlNodes => ("complexity_limit", "the HTML makes too large a tree".to_owned()),
             Self::StyleWork => {
                 ("complexity_limit", "the page's style rules take too long to apply".to_owned())
             }

@@ -215,6 +215,15 @@ fn past_a_limit_the_page_is_withheld_with_the_reason() {
         (0..count).map(|n: u32| item.replace('N', &n.to_string())).collect::<String>()
     };
     withheld(&format!("<p {}>", numbered(4000, "aN='>' ")), "complexity_limit");
+    withheld(
+        &format!("<p><b style='{}'>{}", "top:0;".repeat(900), "<p>x".repeat(900)),
+        "complexity_limit",
+    );
+    let nested = format!("{}i{}", ":is(".repeat(9), " *)".repeat(9));
+    withheld(
+        &format!("<style>{nested}{{opacity:0}}</style>{}", "<div>".repeat(60)),
+        "complexity_limit",
+    );
     withheld(&numbered(2000, "<body aN=1>"), "complexity_limit");
     withheld(
         &format!("<p>{}{}", numbered(200, "<b id=N>"), "<p>x".repeat(500)),

@@ -7,6 +7,7 @@ mod attributes;
 mod colour;
 mod css;
 mod parse;
+mod shape;
 mod sheet;
 mod visibility;
 

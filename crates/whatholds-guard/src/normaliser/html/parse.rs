@@ -22,6 +22,9 @@ use super::{Cut, Limit};
 /// A page this deep is always read. It is as deep as Chromium builds a tree.
 pub(in crate::normaliser) const MAX_DEPTH: usize = 512;
 
+/// What a node or an attribute counts for, in bytes, towards the size of a tree.
+const NODE_WEIGHT: usize = 32;
+
 const FIRST_STAND_IN: u32 = 0x1_0000;
 
 /// The attribute that numbers a labelled tag. No source can write a name with a space in it.
@@ -55,7 +58,11 @@ pub(super) fn parse(markup: &str, implied: &[(usize, &str)]) -> Result<(Page, Ve
     attributes::check_count(markup)?;
     let builder =
         TreeBuilder::new(HtmlTreeSink::new(Html::new_document()), TreeBuilderOpts::default());
-    let recorder = Recorder { builder, state: RefCell::default(), max_nodes: 1024 + markup.len() };
+    let recorder = Recorder {
+        builder,
+        state: RefCell::default(),
+        max_weight: NODE_WEIGHT * (1024 + markup.len()),
+    };
     let tokenizer =
         Tokenizer::new(recorder, TokenizerOpts { discard_bom: false, ..TokenizerOpts::default() });
     let queue = BufferQueue::default();
@@ -100,6 +107,8 @@ struct State {
     text: String,
     text_range: Range<usize>,
     start_tags: usize,
+    weighed_nodes: usize,
+    weight: usize,
     root_attributes: usize,
     pieces: Vec<(Range<usize>, String)>,
     labelled_tags: Vec<(Range<usize>, Tag)>,
@@ -111,8 +120,8 @@ struct State {
 struct Recorder {
     builder: TreeBuilder<NodeId, HtmlTreeSink>,
     state: RefCell<State>,
-    /// Formatting elements that are left open are copied into each later block, which multiplies nodes.
-    max_nodes: usize,
+    /// Formatting elements that are left open are copied into each later block, attributes and all.
+    max_weight: usize,
 }
 
 impl TokenSink for Recorder {
@@ -182,9 +191,7 @@ impl Recorder {
         if let Some(replacement) = attributes::without_unseen_words(tag) {
             state.cuts.push(Cut { range: range.clone(), replacement, rule: "hidden_attribute" });
         }
-        if self.builder.sink.0.borrow().tree.values().len() > self.max_nodes {
-            state.limit = Some(Limit::HtmlNodes);
-        }
+        self.weigh_new_nodes(state);
         if tag.kind == TagKind::EndTag {
             return;
         }
@@ -214,6 +221,19 @@ impl Recorder {
                 name: QualName::new(None, ns!(), LocalName::from(TAG_NUMBER)),
                 value,
             });
+        }
+    }
+
+    fn weigh_new_nodes(&self, state: &mut State) {
+        let page = self.builder.sink.0.borrow();
+        let nodes = page.tree.values();
+        let new = nodes.len() - std::mem::replace(&mut state.weighed_nodes, nodes.len());
+        let attributes =
+            nodes.rev().take(new).filter_map(|node| node.as_element()).flat_map(Element::attrs);
+        state.weight += new * NODE_WEIGHT
+            + attributes.map(|(_, value)| NODE_WEIGHT + value.len()).sum::<usize>();
+        if state.weight > self.max_weight {
+            state.limit = Some(Limit::HtmlNodes);
         }
     }
 

@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use cssparser::{Delimiter, ParseError, Parser, Token};
 use ego_tree::NodeId;
+use ego_tree::iter::Edge;
 use rustc_hash::FxHashMap;
 use scraper::{ElementRef, Selector};
 
 use super::Limit;
 use super::css::{self, Atom, Declaration, SCREEN_WIDTH};
 use super::parse::Page;
+use super::shape::Shape;
 
 /// The steps of selector matching that a page may take: so many, and so many more for each node.
 const BASE_STEPS: usize = 4_000_000;
@@ -41,17 +43,6 @@ struct Rule {
     selector: Selector,
     shape: Shape,
     declarations: Rc<[Declaration]>,
-}
-
-/// What a selector's tokens tell without matching it.
-#[derive(Default)]
-struct Shape {
-    specificity: usize,
-    /// A `#id`, `.class` or name that a matching element must have.
-    key: Option<String>,
-    length: usize,
-    has_pseudo_class: bool,
-    scans_siblings: bool,
 }
 
 #[derive(Default)]
@@ -89,13 +80,13 @@ impl Sheet {
     ) -> Result<(), Limit> {
         let nodes = page.tree.tree.values().len();
         let widest = page.tree.tree.nodes().map(|node| node.children().count()).max().unwrap_or(1);
+        let deepest = depth_of(page);
         let mut steps = BASE_STEPS + STEPS_PER_NODE * nodes;
         for Rule { selector, shape, declarations } in rules {
             let Some(candidates) = index.get(shape.key.as_deref().unwrap_or("*")) else { continue };
-            let each =
-                shape.length * if shape.scans_siblings { widest } else { 1 } + declarations.len();
-            let cost = candidates.len().saturating_mul(each)
-                + if shape.has_pseudo_class { nodes } else { 0 };
+            let each = shape.steps(deepest, widest).saturating_add(declarations.len());
+            let pass = if shape.has_pseudo_class { nodes } else { 0 };
+            let cost = candidates.len().saturating_mul(each).saturating_add(pass);
             steps = steps.checked_sub(cost).ok_or(Limit::StyleWork)?;
             // A pass over the page remembers each element's place, which `:nth-child` would count again.
             let matches: Vec<_> = match shape.has_pseudo_class {
@@ -148,6 +139,14 @@ impl Sheet {
         }
         Style(all)
     }
+}
+
+fn depth_of(page: &Page) -> usize {
+    let step = |depth: &mut usize, edge| {
+        *depth = if matches!(edge, Edge::Open(_)) { *depth + 1 } else { depth.saturating_sub(1) };
+        Some(*depth)
+    };
+    page.tree.tree.root().traverse().scan(0, step).max().unwrap_or(1)
 }
 
 fn presentational(element: ElementRef<'_>, name: &str, value: &str) -> Option<Declaration> {
@@ -253,10 +252,9 @@ fn add_rules(selectors: &str, declarations: Rc<[Declaration]>, rules: &mut Vec<R
     }
     let read = |parser: &mut Parser<'_>| {
         let start = parser.position();
-        let mut shape = Shape::of(parser);
+        let shape = Shape::of(parser);
         let text = parser.slice_from(start);
-        shape.length = 1 + text.len() / 8;
-        shape.scans_siblings = text.contains('~');
+
         // Matching recurses through a selector's parts, so a huge one could exhaust the stack.
         let selector = Some(text)
             .filter(|text| text.len() <= 1024)
@@ -270,32 +268,4 @@ fn add_rules(selectors: &str, declarations: Rc<[Declaration]>, rules: &mut Vec<R
     rules.extend(
         Parser::new(selectors).parse_comma_separated_ignoring_errors(read).into_iter().flatten(),
     );
-}
-
-impl Shape {
-    fn of(parser: &mut Parser<'_>) -> Self {
-        const ID: usize = 1 << 20;
-        const CLASS: usize = 1 << 10;
-        let mut shape = Self::default();
-        let (mut previous, mut key) = (Token::Comma, None);
-        while let Ok(token) = parser.next_including_whitespace() {
-            let (weight, own_key) = match (&previous, token) {
-                (_, Token::IDHash(id)) => (ID, Some(format!("#{id}"))),
-                (Token::Delim('.'), Token::Ident(class)) => (CLASS, Some(format!(".{class}"))),
-                (Token::Colon, _) | (_, Token::SquareBracketBlock) => (CLASS, None),
-                (_, Token::Ident(name)) => (1, Some(name.to_ascii_lowercase())),
-                _ => (0, None),
-            };
-            shape.specificity = shape.specificity.saturating_add(weight);
-            shape.has_pseudo_class |= previous == Token::Colon;
-            if matches!(token, Token::WhiteSpace(_) | Token::Delim('>' | '+' | '~')) {
-                key = None;
-            } else {
-                key = own_key.or(key);
-                shape.key.clone_from(&key);
-            }
-            previous = token.clone();
-        }
-        shape
-    }
 }
