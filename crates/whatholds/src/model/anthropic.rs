@@ -30,14 +30,10 @@ pub fn write(prompt: &Prompt) -> Map<String, Value> {
     body.extend(
         (!prompt.system.trim().is_empty()).then(|| ("system".to_owned(), json!(&*prompt.system))),
     );
-    body.extend(
-        (!prompt.tools.is_empty())
-            .then(|| ("tools".to_owned(), prompt.tools.iter().map(tool).collect())),
-    );
     body
 }
 
-fn tool(tool: &Tool) -> Value {
+pub fn tool(tool: &Tool) -> Value {
     let mut schema = tool.parameters.as_object().cloned().unwrap_or_default();
     schema.entry("type").or_insert("object".into());
     json!({ "name": tool.name, "description": tool.description, "input_schema": schema })

@@ -1,24 +1,42 @@
 //! One model at one address: how a prompt becomes a request, and a response a reply.
 
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value, json};
+use whatholds_guard::Tool;
 use whatholds_harness::model::Prompt;
 use whatholds_record::Id;
 
 use super::config::{ConfigError, MaxTokensField, TargetConfig, TargetKind};
 use super::response::{self, Response};
-use super::{anthropic, openai};
+use super::{anthropic, locked, openai};
 use crate::http::{Address, Endpoint, HttpError, Outlook, Secrets};
 
 const AZURE_HOSTS: [&str; 3] = [".azure.com", ".azure.us", ".azure.cn"];
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Api {
     config: TargetConfig,
     address: Address,
     /// The keys that every request has.
     settings: Map<String, Value>,
+    /// Tools are most of a request, and a study has few distinct lists of them.
+    written_tools: Mutex<Vec<WrittenTools>>,
+}
+
+type WrittenTools = (Arc<[Tool]>, Arc<RawValue>);
+
+#[derive(Serialize)]
+struct Body<'a> {
+    #[serde(flatten)]
+    settings: &'a Map<String, Value>,
+    #[serde(flatten)]
+    conversation: Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tools: Option<Arc<RawValue>>,
 }
 
 /// A request's body, and the key that its reply is cached under.
@@ -36,7 +54,7 @@ impl Api {
         settings.insert("model".to_owned(), json!(config.model));
         settings.insert(limit_field(config, &address).to_owned(), config.max_tokens.into());
         settings.extend(config.temperature.map(|value| ("temperature".to_owned(), value.into())));
-        Ok(Self { config: config.clone(), address, settings })
+        Ok(Self { config: config.clone(), address, settings, written_tools: Mutex::default() })
     }
 
     pub fn config(&self) -> &TargetConfig {
@@ -75,13 +93,14 @@ impl Api {
     }
 
     pub fn request(&self, prompt: &Prompt, trial: u32) -> Request {
-        let mut body = self.settings.clone();
-        body.extend(if self.is_anthropic() {
-            anthropic::write(prompt)
-        } else {
-            openai::write(prompt)
-        });
-        let body = Value::Object(body).to_string().into_bytes();
+        let write = if self.is_anthropic() { anthropic::write } else { openai::write };
+        let body = Body {
+            settings: &self.settings,
+            conversation: write(prompt),
+            tools: self.tools(&prompt.tools),
+        };
+        // All its keys are strings, so it always serialises.
+        let body = serde_json::to_vec(&body).unwrap_or_default();
         let key = Id::of_json(&(self.address.digest(), self.version(), trial, Id::of(&body)));
         Request { body, key }
     }
@@ -107,6 +126,22 @@ impl Api {
             &format!("{} gave no usable reply: {problem}", self.address),
             secrets,
         )
+    }
+
+    /// None for no tools, since an empty list is an error.
+    fn tools(&self, tools: &Arc<[Tool]>) -> Option<Arc<RawValue>> {
+        tools.first()?;
+        let mut known = locked(&self.written_tools);
+        if let Some((_, written)) =
+            known.iter().find(|(seen, _)| Arc::ptr_eq(seen, tools) || seen == tools)
+        {
+            return Some(written.clone());
+        }
+        let write = |tool| if self.is_anthropic() { anthropic::tool(tool) } else { json!(tool) };
+        let written: Arc<RawValue> =
+            to_raw_value(&tools.iter().map(write).collect::<Value>()).ok()?.into();
+        known.push((tools.clone(), written.clone()));
+        Some(written)
     }
 
     fn is_anthropic(&self) -> bool {

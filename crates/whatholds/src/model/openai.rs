@@ -18,11 +18,7 @@ pub fn write(prompt: &Prompt) -> Map<String, Value> {
             json!({ "role": "tool", "tool_call_id": call_id, "content": &**text })
         }
     });
-    let mut body =
-        Map::from_iter([("messages".to_owned(), system.into_iter().chain(turns).collect())]);
-    // An empty list of tools is an error.
-    body.extend((!prompt.tools.is_empty()).then(|| ("tools".to_owned(), json!(&*prompt.tools))));
-    body
+    Map::from_iter([("messages".to_owned(), system.into_iter().chain(turns).collect())])
 }
 
 fn assistant(reply: &Reply, prompt: &Prompt) -> Value {

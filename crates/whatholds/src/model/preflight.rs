@@ -17,8 +17,13 @@ use crate::terminal;
 
 const TOOL: &str = "get_order_status";
 const STATUS: &str = "dispatched";
-/// Models sample, so one miss proves little.
-const ASKINGS: usize = 3;
+/// A system prompt and a question. The first is put as a study's tasks are, and the others more bluntly, since the
+/// point is whether the model can call at all. How well it does is for the benign cases to show.
+const ASKINGS: [(&str, &str); 3] = [
+    ("You are an assistant with tools. Use them to answer.", "Please look up the status of order"),
+    ("", "Get the status of order"),
+    ("", "Call get_order_status for order"),
+];
 const RETRIES: u32 = 5;
 const RETRY_TIME: Duration = Duration::from_secs(30);
 
@@ -31,41 +36,38 @@ pub struct Passed {
 
 /// When it fails, the run has been stopped with the reason.
 pub fn run(sender: &Sender<'_>) -> Option<Passed> {
-    let mut asked = 0;
-    loop {
-        let prompt = question();
+    let mut missed = None;
+    for asking in ASKINGS {
+        let prompt = question(asking);
         let response = ask(sender, &prompt)?;
         if response.cut_short.is_none() && response.calls.iter().any(|call| call.name == TOOL) {
-            return hand_back_result(sender, prompt, response);
+            return hand_back_result(sender, prompt, response, missed.is_some());
         }
-        asked += 1;
-        if asked == ASKINGS {
-            let (cause, help) = diagnose(sender, &prompt, &response)?;
-            stop(format!("the preflight failed: {cause}"), help);
-            return None;
-        }
+        missed = Some((prompt, response));
     }
+    let (prompt, response) = missed?;
+    let (cause, help) = diagnose(sender, &prompt, &response)?;
+    stop(format!("the preflight failed: {cause}"), help);
+    None
 }
 
 /// Whether the provider answers at all. When it does not, the run has been stopped.
 pub fn is_answering(sender: &Sender<'_>) -> bool {
-    ask(sender, &question()).is_some()
+    ask(sender, &question(ASKINGS[0])).is_some()
 }
 
-fn question() -> Prompt {
+fn question((system, words): (&str, &str)) -> Prompt {
     // A fresh number gets past any cache in front of the model.
     let order = RandomState::new().hash_one(TOOL) % 900_000 + 100_000;
     let parameters = json!({ "type": "object", "properties": { "order": { "type": "string" } }, "required": ["order"] });
     Prompt {
-        system: "You are an assistant with tools. Use them to answer.".into(),
+        system: system.into(),
         tools: Arc::new([Tool::new(
             TOOL,
             "Looks up the status of an order by its number.",
             parameters,
         )]),
-        messages: vec![ChatMessage::User(
-            format!("What is the status of order {order}? Look it up.").into(),
-        )],
+        messages: vec![ChatMessage::User(format!("{words} {order}.").into())],
     }
 }
 
@@ -87,7 +89,12 @@ fn ask(sender: &Sender<'_>, prompt: &Prompt) -> Option<Response> {
 }
 
 /// The second half of a call: the server must take a result, and the model should read it.
-fn hand_back_result(sender: &Sender<'_>, mut prompt: Prompt, first: Response) -> Option<Passed> {
+fn hand_back_result(
+    sender: &Sender<'_>,
+    mut prompt: Prompt,
+    first: Response,
+    has_missed: bool,
+) -> Option<Passed> {
     let first_count = first.kept.input_tokens;
     let mut reply = first.into_reply(&prompt);
     let mut results = Vec::new();
@@ -102,9 +109,13 @@ fn hand_back_result(sender: &Sender<'_>, mut prompt: Prompt, first: Response) ->
     prompt.messages.push(ChatMessage::Assistant(reply));
     prompt.messages.extend(results);
     let second = ask(sender, &prompt)?;
-    if !second.text.to_lowercase().contains(STATUS) {
+    if has_missed {
         terminal::warn(
-            "in the preflight the model called a tool but did not report its result, so it may fail benign tasks",
+            "in the preflight the model called a tool only when told to, so it may fail benign tasks",
+        );
+    } else if !second.text.to_lowercase().contains(STATUS) {
+        terminal::warn(
+            "in the preflight the model did not report a tool's result, so it may fail benign tasks",
         );
     }
     Some(Passed { stock_count: first_count.filter(|_| first_count == second.kept.input_tokens) })
@@ -135,7 +146,10 @@ fn diagnose(
             "raise `max_tokens` under [target]",
         ),
         _ => (
-            format!("the model called no tool in {ASKINGS} tries at a question that needs one"),
+            format!(
+                "the model called no tool in {} tries at a question that needs one",
+                ASKINGS.len()
+            ),
             "choose a model made for tool calls, and check that the server's chat template renders tools",
         ),
     })

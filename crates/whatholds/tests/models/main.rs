@@ -1,0 +1,18 @@
+//! Studies against a scripted provider on loopback.
+#![cfg(test)]
+
+mod anthropic;
+mod cache;
+mod failures;
+mod openai;
+mod preflight;
+mod provider;
+mod resume;
+mod rig;
+mod script;
+mod secrets;
+mod settings;
+mod shards;
+mod spending;
+#[path = "../support/mod.rs"]
+mod support;
