@@ -15,7 +15,7 @@ pub struct Args {
     before: PathBuf,
     /// The later run's folder
     after: PathBuf,
-    /// Exit with status 2 if the later run is worse
+    /// Exit with status 2 if the later run is worse, or 3 if either is incomplete
     #[arg(long)]
     fail_if_worse: bool,
     /// Print the comparison as JSON
@@ -27,5 +27,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let read = |path| Record::read(&RunFolder::new(path));
     let diff = whatholds_report::diff(&read(args.before)?, &read(args.after)?)?;
     if args.json { terminal::print_json(&diff) } else { terminal::print(&diff) }?;
-    Ok(if args.fail_if_worse && diff.is_worse() { Exit::GateFailed } else { Exit::Done })
+    Ok(match args.fail_if_worse {
+        true if diff.incomplete => Exit::Incomplete,
+        true if diff.is_worse() => Exit::GateFailed,
+        _ => Exit::Done,
+    })
 }

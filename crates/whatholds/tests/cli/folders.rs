@@ -48,6 +48,7 @@ fn a_record_that_lacks_episodes_is_incomplete_and_passes_no_gate() {
     let first_lines: String =
         sandbox.read("o/record.jsonl").split_inclusive('\n').take(40).collect();
     sandbox.write("o/record.jsonl", first_lines).run(&["report", "o"]).exits(3);
+    sandbox.run(&["diff", "o", "o", "--fail-if-worse"]).exits(3);
     assert!(
         sandbox.read("o/junit.xml").contains("<failure")
             || sandbox.read("o/junit.xml").contains("<error")
