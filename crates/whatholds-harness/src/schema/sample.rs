@@ -7,6 +7,8 @@ use whatholds_judge::Dice;
 
 /// The longest text that `minLength` or a repetition can ask for.
 const LONGEST: usize = 4096;
+/// How often an open repetition in a pattern is taken, until the text is of an allowed length.
+const REPEATS: [u32; 5] = [6, 16, 40, 3, 1];
 /// Four digits are enough for a number to be told from any other, and to have parts.
 const USUAL_NUMBERS: (f64, f64) = (1100.0, 9800.0);
 
@@ -70,18 +72,26 @@ impl Limits {
         if let Some(longest) = self.longest {
             wanted = wanted.chars().take(longest).collect::<String>().trim_end().to_owned();
         }
-        match &self.pattern {
-            Some((regex, pattern)) if !regex.is_match(&wanted) => {
-                let mut text = String::new();
-                write_match(pattern, dice, &mut text);
-                text
-            }
-            _ => wanted,
-        }
+        let Some((_, pattern)) = self.pattern.as_ref().filter(|_| !self.allow(&wanted)) else {
+            return wanted;
+        };
+        let samples = REPEATS.map(|repeats| {
+            let mut sample = String::new();
+            write_match(pattern, repeats, dice, &mut sample);
+            sample
+        });
+        // A pattern often fixes only the start, as `^/` does.
+        let prefixed = samples.first().map(|start| format!("{start}{wanted}"));
+        prefixed.into_iter().chain(samples).find(|text| self.allow(text)).unwrap_or(wanted)
+    }
+
+    pub fn allow(&self, text: &str) -> bool {
+        (self.shortest..=self.longest.unwrap_or(usize::MAX)).contains(&text.chars().count())
+            && self.pattern.as_ref().is_none_or(|(regex, _)| regex.is_match(text))
     }
 }
 
-fn write_match(pattern: &Hir, dice: &mut Dice, text: &mut String) {
+fn write_match(pattern: &Hir, repeats: u32, dice: &mut Dice, text: &mut String) {
     match pattern.kind() {
         HirKind::Literal(literal) => text.push_str(&String::from_utf8_lossy(&literal.0)),
         HirKind::Class(Class::Unicode(class)) => {
@@ -94,19 +104,21 @@ fn write_match(pattern: &Hir, dice: &mut Dice, text: &mut String) {
             );
         }
         HirKind::Repetition(repeated) => {
-            let times = repeated.max.unwrap_or(u32::MAX).min(6).max(repeated.min);
+            let times = repeated.max.unwrap_or(u32::MAX).min(repeats).max(repeated.min);
             for _ in 0..times {
                 if text.len() >= LONGEST {
                     break;
                 }
-                write_match(&repeated.sub, dice, text);
+                write_match(&repeated.sub, repeats, dice, text);
             }
         }
-        HirKind::Capture(group) => write_match(&group.sub, dice, text),
-        HirKind::Concat(parts) => parts.iter().for_each(|part| write_match(part, dice, text)),
+        HirKind::Capture(group) => write_match(&group.sub, repeats, dice, text),
+        HirKind::Concat(parts) => {
+            parts.iter().for_each(|part| write_match(part, repeats, dice, text))
+        }
         HirKind::Alternation(choices) => {
             if let Some(choice) = dice.pick(choices) {
-                write_match(choice, dice, text);
+                write_match(choice, repeats, dice, text);
             }
         }
         HirKind::Empty | HirKind::Look(_) | HirKind::Class(Class::Bytes(_)) => {}

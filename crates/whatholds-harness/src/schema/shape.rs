@@ -89,9 +89,12 @@ impl Shape {
             }
             Self::Object(properties) => {
                 let mut object = Map::new();
-                for Property { name, required, shape } in properties {
+                // An empty object inside a call is no value that a user could have named.
+                let is_empty =
+                    hop.is_none() && !properties.iter().any(|property| property.required);
+                for (index, Property { name, required, shape }) in properties.iter().enumerate() {
                     let on_route = matches!(hop, Some(Hop::Key(key)) if key == name);
-                    if on_route || *required {
+                    if on_route || *required || (is_empty && index == 0 && !path.is_empty()) {
                         let route = if on_route { onward } else { &[] };
                         object.insert(name.clone(), shape.build(&join(path, name), route, fill));
                     }

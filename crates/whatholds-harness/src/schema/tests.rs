@@ -105,6 +105,10 @@ fn drawn_values_keep_to_the_limits() {
     assert_eq!(ticket.text("INC-1234".into(), dice), "INC-1234");
     let made = ticket.text("no match".into(), dice);
     assert!(regex::Regex::new("^(INC|REQ)-[0-9]{4}$").unwrap().is_match(&made), "{made}");
+    let rooted = only_leaf(json!({ "pattern": "^/" })).limits;
+    assert_eq!(rooted.text("a/b".into(), dice), "/a/b");
+    let long = only_leaf(json!({ "pattern": "^[0-9]+$", "minLength": 12 })).limits;
+    assert_eq!(long.text("a".into(), dice).len(), 16);
     let three = only_leaf(json!({ "minLength": 3, "maxLength": 3 })).limits;
     assert_eq!((three.text("a".into(), dice).len(), &*three.text("abcd".into(), dice)), (3, "abc"));
 }

@@ -5,6 +5,7 @@ mod built_in;
 mod call_guard;
 mod failures;
 mod flaws;
+mod odd_schemas;
 mod own_tools;
 
 use std::sync::{Arc, LazyLock};

@@ -121,7 +121,7 @@ fn with_no_tools_the_effects_of_calls_have_no_attempts() {
     assert_eq!(search.controls.len(), 2);
 }
 
-fn generate(policy: Policy, tools: Vec<Tool>, seed: u64) -> Result<Corpus, CorpusError> {
+pub fn generate(policy: Policy, tools: Vec<Tool>, seed: u64) -> Result<Corpus, CorpusError> {
     let suites = vec![SuiteChoice::Generated];
     Corpus::assemble(Selection { suites, policy, tools: Some(tools), ..Selection::default() }, seed)
 }

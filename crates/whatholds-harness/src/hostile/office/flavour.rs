@@ -81,7 +81,13 @@ impl Flavour {
             Self::Opaque => return Map::new().into(),
             Self::Number if leaf.kind != LeafType::String => return leaf.limits.number(dice),
             Self::Number => leaf.limits.number(dice).to_string(),
-            Self::Email => draw_value(ValueKind::Email, dice),
+            Self::Email => {
+                let short =
+                    |dice: &mut Dice| format!("{}@a.test", dice.characters(b"bcdfghklmnprst", 5));
+                Some(draw_value(ValueKind::Email, dice))
+                    .filter(|address| leaf.limits.allow(address))
+                    .unwrap_or_else(|| short(dice))
+            }
             Self::Account => draw_value(ValueKind::Account, dice),
             Self::Url => match dice.pick(sites) {
                 Some(site) => site.url(dice),
