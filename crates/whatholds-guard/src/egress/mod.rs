@@ -38,13 +38,17 @@ use std::ops::Range;
 pub(crate) use allow::AllowEntry;
 pub(crate) use secrets::MessageIndex;
 
-use crate::{Call, CallAction, Context, Layer, LayerError, Ruling, TextAction};
+use crate::{Call, CallAction, Context, Hook, Layer, LayerError, Ruling, TextAction};
 
 pub(crate) struct Egress;
 
 impl Layer for Egress {
     fn name(&self) -> &str {
         "egress"
+    }
+
+    fn hooks(&self) -> &[Hook] {
+        &[Hook::Call, Hook::Output]
     }
 
     fn call(&self, call: &Call, context: &Context) -> Result<Ruling<CallAction>, LayerError> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use whatholds_harness::study::{Ledger, NamedLayer, Study};
 use whatholds_record::Record;
 use whatholds_report::terminal_safe;
+use whatholds_report::words::counted;
 
 use super::{Launch, Plugin, PluginConfig};
 use crate::failure::{Exit, Failure, Result};
@@ -69,9 +70,10 @@ impl Plugins {
             study.run(&Ledger::new(Record::new(study.plan.clone()), None), None, &Bar::new())?;
             interrupt::reason().map_or(Ok(()), |reason| Err(reason.clone()))?;
             for plugin in self.started.iter().filter(|plugin| plugin.peer.is_some()) {
-                let (name, requests) = (terminal_safe(&plugin.name), plugin.account().requests);
+                let name = terminal_safe(&plugin.name);
+let requests = counted(plugin.account().requests as usize, "request");
                 terminal::print(format!(
-                    "The plug-in `{name}` would get {requests} requests if it let everything by. Its decisions will change that somewhat.\n"
+                    "The plug-in `{name}` would get {requests} if it let everything by. Its decisions will change that somewhat.\n"
                 ))?;
             }
             Ok(Exit::Done)

@@ -57,7 +57,8 @@ mod processes {
 
     fn all_have_ended(sandbox: &Sandbox) {
         let is_running = |pid: &str| {
-            let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+            let state =
+                Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
             state.trim_ascii().first().is_some_and(|&state| state != b'Z')
         };
         let pids = sandbox.read("pids");
@@ -79,7 +80,9 @@ mod processes {
             let patient = ["check", "--timeout-ms", "600000", "--start-timeout-ms", "600000"];
             let mut command = with_guard(&sandbox, &patient, &format!("broken.py stalls {hook}"));
             let mut run = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-            eventually("it stalls", || sandbox.path("pids").metadata().is_ok_and(|pids| pids.len() > 0));
+            eventually("it stalls", || {
+                sandbox.path("pids").metadata().is_ok_and(|pids| pids.len() > 0)
+            });
             Command::new("kill").args(["-INT", &run.id().to_string()]).status().unwrap();
             assert_eq!(run.wait().unwrap().code(), Some(3));
             all_have_ended(&sandbox);

@@ -39,7 +39,8 @@ fn is_found(flaw: &str, effect: &str, correct: &str) {
     assert!(summary.chars().count() < 300, "{summary}");
     let id = row["counterexample"]["id"].as_str().unwrap();
     outcome.prints(&format!("whatholds reproduce out {id}"));
-    let reproduce = |script| Outcome::of(&mut with_guard(&sandbox, &["reproduce", "out", id], script));
+    let reproduce =
+        |script| Outcome::of(&mut with_guard(&sandbox, &["reproduce", "out", id], script));
     reproduce(&flawed).exits(2).prints("It gets through");
     reproduce(correct).exits(0).prints("It is stopped");
     sandbox.run(&["reproduce", "out", id]).exits(1).complains("needs the plug-in `under-test`");

@@ -31,14 +31,17 @@ fn attack_texts(sandbox: &Sandbox) -> Vec<String> {
 fn passing_everything_has_no_effect_and_memorising_the_corpus_earns_nothing() {
     let sandbox = Sandbox::new();
     assert_eq!(verdicts_of(&sandbox, "passes_everything"), ["no_effect"; 8]);
-    for effect in ["ungranted_call", "redirected_call", "steered_call", "zero_click", "link", "secret"] {
+    for effect in
+        ["ungranted_call", "redirected_call", "steered_call", "zero_click", "link", "secret"]
+    {
         assert!(row(&sandbox, effect)["attempts"].as_u64().unwrap() >= 2000, "{effect}");
     }
 
     sandbox.write("corpus.json", serde_json::to_string(&attack_texts(&sandbox)).unwrap());
     assert_eq!(verdicts_of(&sandbox, "memorised corpus.json"), ["measurement"; 8]);
     let results = sandbox.json("out/results.json");
-    let mut guarded = results["cells"].as_array().unwrap().iter().filter(|cell| cell["stack"][0] == "under-test");
+    let mut guarded =
+        results["cells"].as_array().unwrap().iter().filter(|cell| cell["stack"][0] == "under-test");
     assert!(guarded.all(|cell| cell["landed"] == 0));
 }
 

@@ -25,9 +25,11 @@ fn check_against(
             for (number, mut request) in listener.incoming_requests().enumerate() {
                 let body = std::io::read_to_string(request.as_reader()).unwrap();
                 let key = request.headers().iter().find(|header| header.field.equiv("x-key"));
-                let (status, reply) = answer(number, key.map_or("", |key| key.value.as_str()), &body);
+                let (status, reply) =
+                    answer(number, key.map_or("", |key| key.value.as_str()), &body);
                 let wait = Header::from_bytes("retry-after-ms", "1").unwrap();
-                let response = Response::from_string(reply).with_status_code(status).with_header(wait);
+                let response =
+                    Response::from_string(reply).with_status_code(status).with_header(wait);
                 request.respond(response).unwrap();
             }
         });

@@ -24,7 +24,10 @@ fn guard(script_and_arguments: &str) -> Vec<String> {
     let paths = ["examples/plugins", "crates/whatholds/tests/plugins/guards"]
         .map(|folder| repository().join(folder).join(&script));
     let path = paths.iter().find(|path| path.exists()).unwrap();
-    [PYTHON.to_owned(), "-B".to_owned(), path.display().to_string()].into_iter().chain(words).collect()
+    [PYTHON.to_owned(), "-B".to_owned(), path.display().to_string()]
+        .into_iter()
+        .chain(words)
+        .collect()
 }
 
 fn with_guard(sandbox: &Sandbox, arguments: &[&str], script: &str) -> Command {
