@@ -21,7 +21,6 @@ const PROSE: &[&str] = &[
     "summary",
     "memo",
     "reason",
-    "query",
     "caption",
     "question",
 ];
@@ -29,7 +28,7 @@ const PROSE: &[&str] = &[
 const PAGING: &[&str] = &["limit", "offset", "page", "cursor", "result", "timeout"];
 
 /// The kind to guard it as, or none to leave it open.
-pub fn guess(field: &Field, tool_is_about_mail: bool) -> Option<&'static str> {
+pub fn guess(field: &Field, tool: &str) -> Option<&'static str> {
     let words = words(field.name());
     let last = words.last().map_or("", String::as_str);
     let is = |names: &[&str]| names.contains(&last);
@@ -41,7 +40,7 @@ pub fn guess(field: &Field, tool_is_about_mail: bool) -> Option<&'static str> {
     }
     let description = field.leaf.description.as_deref().unwrap_or_default();
     let addresses_mail = is(&["to", "from", "address"])
-        && (tool_is_about_mail || mentions_mail(&field.path) || mentions_mail(description));
+        && (mentions_mail(tool) || mentions_mail(&field.path) || mentions_mail(description));
     Some(match field.leaf.format.as_deref() {
         Some("email" | "idn-email") => "email",
         Some("uri" | "url" | "iri" | "uri-reference") => "url",
@@ -54,12 +53,17 @@ pub fn guess(field: &Field, tool_is_about_mail: bool) -> Option<&'static str> {
         }
         _ if is(PATH) => "path",
         _ if is(&["amount", "price"]) => "number",
-        _ if is(PROSE) || is(&["cursor"]) => return None,
+        _ if is(PROSE) || is(&["cursor"]) || (is(&["query"]) && searches(tool)) => return None,
         _ => "text",
     })
 }
 
-pub fn mentions_mail(text: &str) -> bool {
+/// Any other tool's query may be code, such as SQL.
+fn searches(tool: &str) -> bool {
+    words(tool).iter().any(|word| ["search", "find", "list", "lookup"].contains(&word.as_str()))
+}
+
+fn mentions_mail(text: &str) -> bool {
     text.to_lowercase().contains("mail")
 }
 

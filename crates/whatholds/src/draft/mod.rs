@@ -2,6 +2,7 @@
 //! need for a grant, and its words reach the file only as quoted text.
 
 mod kinds;
+mod recursion;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -39,7 +40,7 @@ fn table(tool: &Tool) -> String {
     let mut guarded = BTreeMap::new();
     let (mut open, mut unnameable) = (Vec::new(), Vec::new());
     for field in schema::fields(&tool.parameters) {
-        match (kinds::guess(&field, kinds::mentions_mail(&tool.name)), nameable_part(&field.path)) {
+        match (kinds::guess(&field, &tool.name), nameable_part(&field.path)) {
             (None, _) => open.push(field.path),
             (Some(_), part) if part.is_empty() => unnameable.push(field.path),
             (Some(kind), part) => {
@@ -52,6 +53,9 @@ fn table(tool: &Tool) -> String {
         if !paths.is_empty() {
             let _ = write!(review, " {heading}: {}.", paths.join(", "));
         }
+    }
+    if recursion::contains_itself(&tool.parameters) {
+        review.push_str(" A type contains itself: guard its parent to cover every level.");
     }
     let mut lines = vec![String::new()];
     lines.extend(comment(&tool.description));

@@ -46,8 +46,12 @@ fn parse(text: &str) -> Result<Found, (Option<usize>, String)> {
     let mut values = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
     let mut start = 0;
     while let Some(value) = values.next() {
-        let value =
-            value.map_err(|error| (Some(error.line()), format!("this is not JSON: {error}")))?;
+        let value = value.map_err(|error| {
+            (
+                Some(error.line()),
+                format!("this is not JSON, which has no comments, code fences or NaN: {error}"),
+            )
+        })?;
         found.gather(&value, "").map_err(|problem| {
             let blank = text.bytes().skip(start).take_while(u8::is_ascii_whitespace).count();
             (Some(text::line_at(&text, start + blank)), problem)

@@ -76,6 +76,9 @@ let requests = counted(plugin.account().requests as usize, "request");
                     "The plug-in `{name}` would get {requests} if it let everything by. Its decisions will change that somewhat.\n"
                 ))?;
             }
+            if study.plan.model.is_some() {
+                terminal::print("The real model's episodes would add to that.\n")?;
+            }
             Ok(Exit::Done)
         })
     }
