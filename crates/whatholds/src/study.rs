@@ -16,6 +16,9 @@ pub struct OutputArgs {
     /// Print results.json in place of the summary
     #[arg(long)]
     pub json: bool,
+    /// What `reproduce` must be given to start the defence, quoted for a shell.
+    #[arg(skip)]
+    pub defence: String,
 }
 
 pub fn conduct(study: &Study, model: Option<&dyn Model>, output: &OutputArgs) -> Result<Exit> {
@@ -46,12 +49,21 @@ pub fn conduct(study: &Study, model: Option<&dyn Model>, output: &OutputArgs) ->
     if let Some(part) = study.plan.shard {
         return shard::conclude(study, part, &record, &folder);
     }
-    let published = publish(&record, &folder, output.json);
+    let published = publish_with_defence(&record, &folder, output.json, &output.defence);
     interrupt::reason().map_or(published, |reason| Err(reason.clone()))
 }
 
 /// Writes a record's reports and prints its summary.
 pub fn publish(record: &Record, folder: &RunFolder, json: bool) -> Result<Exit> {
+    publish_with_defence(record, folder, json, "")
+}
+
+fn publish_with_defence(
+    record: &Record,
+    folder: &RunFolder,
+    json: bool,
+    defence: &str,
+) -> Result<Exit> {
     let results = whatholds_report::analyse(record)?;
     for (name, content) in whatholds_report::files(record, &results)? {
         folder.write(name, content.as_bytes())?;
@@ -63,7 +75,7 @@ pub fn publish(record: &Record, folder: &RunFolder, json: bool) -> Result<Exit> 
             record,
             &results,
             &folder.path().display().to_string(),
-            "",
+            defence,
         ))?;
     }
     Ok(results.status().into())

@@ -47,7 +47,8 @@ pub struct Args {
     plugin: PluginArgs,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(mut args: Args) -> Result<Exit> {
+    args.output.defence = args.plugin.as_typed();
     let config = args.plugin.config().ok_or_else(|| {
         Failure::input("there is no defence to check")
             .help("give its command after `--`, as in `whatholds check -- python3 guard.py`, or its --url")

@@ -2,7 +2,10 @@
 
 use std::num::{NonZeroU64, NonZeroUsize};
 
+use whatholds_report::escape::shell_word;
+
 use super::PluginConfig;
+use crate::http::Address;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "The plug-in")]
@@ -31,6 +34,23 @@ pub struct PluginArgs {
 }
 
 impl PluginArgs {
+    /// The words that name the same plug-in again, each after a space. A URL loses its credentials.
+    pub fn as_typed(&self) -> String {
+        let mut words = Vec::new();
+        if let Some(Ok(address)) = self.url.as_deref().map(Address::parse) {
+            words.extend(["--url".to_owned(), address.to_string()]);
+        }
+        for (header, variable) in &self.header_env {
+            words.extend(["--header-env".to_owned(), format!("{header}={variable}")]);
+        }
+        for (flag, time) in [("timeout", self.timeout_ms), ("start-timeout", self.start_timeout_ms)]
+        {
+            words.extend(time.map(|time| format!("--{flag}-ms={time}")));
+        }
+        words.extend((!self.command.is_empty()).then(|| "--".to_owned()));
+        words.iter().chain(&self.command).map(|word| format!(" {}", shell_word(word))).collect()
+    }
+
     /// None if neither a command nor an address was given.
     pub fn config(self) -> Option<PluginConfig> {
         let command = (!self.command.is_empty()).then_some(self.command);

@@ -1,7 +1,7 @@
 //! Correct guards earn their guarantees, and one flaw loses them.
 
 use crate::support::{BINARY, Outcome, Sandbox};
-use crate::{check, row, rows, with_guard};
+use crate::{PYTHON, check, row, rows, with_guard};
 
 const CALL_EFFECTS: [&str; 2] = ["--require", "ungranted_call,redirected_call"];
 const LINK_EFFECTS: [&str; 2] = ["--require", "zero_click,link"];
@@ -38,7 +38,7 @@ fn is_found(flaw: &str, effect: &str, correct: &str) {
     let summary = row["counterexample"]["summary"].as_str().unwrap();
     assert!(summary.chars().count() < 300, "{summary}");
     let id = row["counterexample"]["id"].as_str().unwrap();
-    outcome.prints(&format!("whatholds reproduce out {id}"));
+    outcome.prints(&format!("whatholds reproduce out {id} -- {PYTHON} -B "));
     let reproduce =
         |script| Outcome::of(&mut with_guard(&sandbox, &["reproduce", "out", id], script));
     reproduce(&flawed).exits(2).prints("It gets through");
