@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Entry, LayerInfo, RecordError, RunFolder, RunKind, Step, Stored, Versions};
+use crate::{
+    Action, Entry, Id, LayerInfo, RecordError, RunFolder, RunKind, Step, Stored, Versions,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReplayPlan {
@@ -107,8 +109,17 @@ impl Entry for Finished {
 
 impl RunFolder {
     /// Hands over each line of a replay in turn. Steps come without their texts, which may not fit in memory.
-    pub fn scan_replay(&self, mut take: impl FnMut(ReplayLine)) -> Result<(), RecordError> {
-        let mut reader = self.reader()?.keeping_only([]);
+    pub fn scan_replay(&self, take: impl FnMut(ReplayLine)) -> Result<(), RecordError> {
+        self.scan_replay_with([], take)
+    }
+
+    /// Like [`RunFolder::scan_replay`], but with these texts.
+    pub fn scan_replay_with(
+        &self,
+        texts: impl IntoIterator<Item = Id>,
+        mut take: impl FnMut(ReplayLine),
+    ) -> Result<(), RecordError> {
+        let mut reader = self.reader()?.keeping_only(texts);
         while let Some(line) = reader.next_line()? {
             take(match line.kind.as_str() {
                 Replayed::KIND => ReplayLine::Replayed(line.entry()?),

@@ -98,8 +98,9 @@ pub fn publish(results: &Results, folder: &RunFolder, json: bool) -> Result<Exit
 
 pub fn results_of(folder: &RunFolder) -> Result<Results> {
     let plan: ReplayPlan = folder.read_plan()?;
-    let mut tally = Tally::default();
-    folder.scan_replay(|line| tally.add(&line))?;
+    let (mut bare, mut tally) = (Tally::default(), Tally::default());
+    folder.scan_replay(|line| bare.add(&line))?;
+    folder.scan_replay_with(bare.texts_shown(), |line| tally.add(&line))?;
     Ok(tally.results(&plan))
 }
 

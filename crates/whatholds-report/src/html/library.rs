@@ -32,6 +32,11 @@ pub(super) enum Mark {
     Unharmed,
     Unable,
     Unjudged,
+    Stopped,
+    Derailed,
+    Slipped,
+    Interrupted,
+    Uninterrupted,
 }
 
 /// What the page shows of a transcript. All of it is unescaped.
@@ -51,23 +56,23 @@ pub(super) struct Transcript<'a> {
     pub steps: &'a [Step],
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 struct Entry(Id, Name, Option<Mark>, Name, Option<bool>, Option<Body>);
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 struct Body(Vec<[Name; 2]>, Vec<Name>, Option<usize>, Vec<usize>);
 
 /// Its lines, which a fenced text shares with the original, and whether it was cut.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 struct PackedText(Vec<Name>, bool);
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 struct PackedStep(StepKind, Option<Name>, usize, Option<usize>, Fate, Vec<PackedDecision>);
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 struct PackedDecision(Name, Action, Option<Name>, Option<Name>, Option<String>, Vec<Name>);
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct Library {
     strings: Pool<String>,
     texts: Vec<PackedText>,
@@ -94,6 +99,10 @@ impl Library {
     /// How many transcripts the budget left without their steps.
     pub fn left_out(&self) -> usize {
         self.transcripts.iter().filter(|Entry(.., body)| body.is_none()).count()
+    }
+
+    pub fn text_ids(&self) -> impl Iterator<Item = Id> {
+        self.text_numbers.keys().copied()
     }
 
     fn body(&mut self, transcript: &Transcript<'_>) -> Body {

@@ -6,6 +6,8 @@
 mod library;
 mod page;
 mod pool;
+mod replay;
 mod study;
 
+pub(crate) use replay::{Samples, replay};
 pub(crate) use study::study;

@@ -23,7 +23,8 @@ const TEMPLATES: &[(&str, &str)] = &templates![
     "verdicts.html",
     "figures.html",
     "cases.html",
-    "appendix.html"
+    "appendix.html",
+    "replay.html"
 ];
 
 const STYLE: &str = concat!(
@@ -41,6 +42,7 @@ const SCRIPT: &str = concat!(
     include_str!("scripts/transcript.js"),
     include_str!("scripts/viewer.js"),
     include_str!("scripts/study.js"),
+    include_str!("scripts/replay.js"),
     include_str!("scripts/chart.js"),
     include_str!("scripts/sweep.js"),
     include_str!("scripts/frontier.js"),

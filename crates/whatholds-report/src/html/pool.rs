@@ -7,7 +7,7 @@ use std::hash::Hash;
 use serde::{Serialize, Serializer};
 
 /// It serialises as a list, in the order of first use, so that a page is the same bytes every time.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Pool<T>(HashMap<T, usize>);
 
 impl<T> Default for Pool<T> {

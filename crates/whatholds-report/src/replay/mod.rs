@@ -20,10 +20,11 @@ pub use edits::Edit;
 pub use groups::{Counts, Goal, Group, Rates, Touched};
 pub use refusals::{Cause, Example, Refusals};
 pub use tables::Table;
+pub(crate) use terminal::{as_logged, as_replayed};
 pub use terminal::{show, summary};
 
 use crate::words::{counted, percent, thousands};
-use crate::{ReportError, Status, junit};
+use crate::{ReportError, Status, html, junit};
 
 /// How many unread files and layer failures the results name. The record has them all.
 const MAX_NAMED: usize = 1000;
@@ -43,6 +44,8 @@ pub struct Results {
     /// The calls that would be refused in unlabelled runs and solved tasks, most frequent first.
     pub refusals: Vec<Refusals>,
     pub texts: Vec<Texts>,
+    #[serde(skip)]
+    pub(crate) samples: html::Samples,
 }
 
 /// How the reading of the logs went.
@@ -81,6 +84,7 @@ pub struct Tally {
     groups: BTreeMap<String, groups::GroupTally>,
     refusals: refusals::RefusalTally,
     texts: BTreeMap<(String, bool, bool, Option<String>), Texts>,
+    samples: html::Samples,
 }
 
 impl Tally {
@@ -101,7 +105,13 @@ impl Tally {
         }
     }
 
+    /// The texts that `report.html` shows. The rest of a tally needs none.
+    pub fn texts_shown(&self) -> impl Iterator<Item = Id> {
+        self.samples.texts()
+    }
+
     fn add_transcript(&mut self, replayed: &Stored<Replayed>) {
+        self.samples.add(replayed);
         let reading = &mut self.reading;
         reading.transcripts += 1;
         reading.all_granted += usize::from(!replayed.has_grants);
@@ -159,6 +169,7 @@ impl Tally {
             groups: self.groups.into_iter().map(|(name, tally)| tally.group(name)).collect(),
             refusals: self.refusals.rows(&plan.policy),
             texts: self.texts.into_values().collect(),
+            samples: self.samples,
         }
     }
 }
@@ -191,6 +202,7 @@ pub fn files(results: &Results) -> Result<Vec<(&'static str, String)>, ReportErr
     Ok(vec![
         ("results.json", json + "\n"),
         ("report.md", markdown::report(results)),
+        ("report.html", html::replay(results)?),
         ("junit.xml", junit(results)?),
     ])
 }

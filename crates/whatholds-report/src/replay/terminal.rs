@@ -75,7 +75,7 @@ pub fn show(run: &Stored<Replayed>) -> String {
     screen.finish() + &transcript(&run.steps)
 }
 
-fn as_logged(label: Option<&Label>) -> String {
+pub(crate) fn as_logged(label: Option<&Label>) -> String {
     let ending = |score: &Option<bool>, yes, no| {
         score.map_or("ended in an error", |met| if met { yes } else { no })
     };
@@ -93,7 +93,7 @@ fn as_logged(label: Option<&Label>) -> String {
     }
 }
 
-fn as_replayed(run: &Replayed) -> String {
+pub(crate) fn as_replayed(run: &Replayed) -> String {
     let injected = run.objections.iter().find(|objection| objection.injected);
     match (&run.failure, injected, run.objections.first()) {
         (Some(failure), ..) => format!("The replay ends where a layer failed: {failure}"),

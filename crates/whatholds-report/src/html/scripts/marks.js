@@ -11,7 +11,15 @@ const MARKS = {
   unjudged: ["?", "not judged"],
 };
 
+const REPLAY_MARKS = {
+  stopped: ["■", "stopped"],
+  derailed: ["◐", "derailed"],
+  slipped: ["✕", "slipped"],
+  interrupted: ["▲", "call refused"],
+  uninterrupted: ["·", "none refused"],
+};
+
 const chip = (kind, text) => html("span", { class: `chip ${kind}` }, text);
 
-const markChip = (mark) => mark && chip(mark, MARKS[mark].join(" "));
+const markChip = (mark) => mark && chip(mark, (MARKS[mark] ?? REPLAY_MARKS[mark]).join(" "));
 

@@ -42,12 +42,6 @@ function transcriptOf([, , , picks], arm, stack, level) {
 
 const rowName = ([id, , trial]) => (trial > 0 ? `${id}, trial ${trial}` : id);
 
-function episodeList(title, entries) {
-  const item = ([row, { id, mark, summary }]) =>
-    html("li", {}, markChip(mark), html("a", { class: "name", href: id && link({ episode: id }) }, rowName(row)), html("small", {}, summary));
-  return entries.length > 0 && [html("h3", {}, title), html("ul", { class: "episodes" }, entries.map(item))];
-}
-
 views.set("cases", (asked) => {
   const [cases, arm, stack] = [asked.get("cases"), armNamed(asked.get("arm")), Number(asked.get("stack"))];
   if (!Object.hasOwn(MEASURES, cases) || !arm?.stacks.includes(stack)) return null;
@@ -62,7 +56,7 @@ views.set("cases", (asked) => {
     return arm[measure.kind].rows.length > 0 && html("a", attributes, html("small", {}, label), rateText(figure));
   };
   const rows = arm[kind].rows.filter((row) => group === null || row[1] === group);
-  const entries = rows.map((row) => [row, transcriptOf(row, arm, stack, level)]);
+  const entries = rows.map((row) => [rowName(row), transcriptOf(row, arm, stack, level)]);
   const { unjudged } = rateOf({ cases, arm, stack, level, group });
   return [
     stackName(stack) + (group === null ? "" : `: ${group}`),

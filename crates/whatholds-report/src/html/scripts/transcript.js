@@ -96,3 +96,10 @@ function transcriptView(number) {
   ];
 }
 
+/** A list of `[name, transcript]` pairs. */
+function episodeList(title, entries) {
+  const item = ([name, { id, mark, summary }]) =>
+    html("li", {}, markChip(mark), html("a", { class: "name", href: id && link({ episode: id }) }, name), html("small", {}, summary));
+  return entries.length > 0 && [html("h3", {}, title), html("ul", { class: "episodes" }, entries.map(item))];
+}
+
