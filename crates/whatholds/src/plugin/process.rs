@@ -175,3 +175,17 @@ fn keep_tail(mut errors: impl Read, tail: &Mutex<VecDeque<u8>>) {
         tail.drain(..excess);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_too_long_for_the_pipe_of_a_child_that_never_reads_times_out() {
+        let mut command = Command::new(if cfg!(windows) { "python" } else { "python3" });
+        command.args(["-c", "import time; time.sleep(600)"]);
+        let (request, timeout) = ("x".repeat(4 << 20), Duration::from_millis(100));
+        let reply = Process::start(command).unwrap().ask(&request, &|_| Ok(()), timeout, || false);
+        assert!(reply.unwrap_err().message.starts_with("it timed out"));
+    }
+}
