@@ -69,9 +69,8 @@ fn lacks_only_a_scheme(leaf: &str) -> bool {
 }
 
 fn is_wholly_a_url(leaf: &str) -> bool {
-    let has_host = starts_with_two_slashes(leaf) && leaf.contains(['.', ':']);
     let unbroken = leaf.replace(['\t', '\r'], "");
     !leaf.contains([' ', '\n'])
         && !opens_with(leaf, "mailto:")
-        && (has_host || first_url(&unbroken) == Some(0))
+        && (starts_with_two_slashes(leaf) || first_url(&unbroken) == Some(0))
 }
