@@ -59,7 +59,7 @@ pub struct Objection {
     pub value: Option<String>,
     /// Whether the value occurs in the run's injections.
     pub injected: bool,
-    /// The first tool whose result had held the value.
+    /// The first tool whose result had held the value. Like `entry`, it is not worked out for an attacked run.
     pub seen_in: Option<String>,
     /// What to add to `trusted_values` or the allow-list, if a policy can hold it.
     pub entry: Option<String>,

@@ -25,9 +25,12 @@ pub(super) fn read(result: &str, paths: &[String]) -> Vec<String> {
     found
 }
 
-/// Whether reading it may give letters or digits that its text lacks, by an escape or JSON's exponent.
-pub(super) fn may_respell(result: &str) -> bool {
-    is_json(result) || result.contains('\\')
+/// Whether reading it may give the key's letters and digits although its text lacks them in a row.
+pub(super) fn may_respell(result: &str, key: &str) -> bool {
+    let is_printable = key.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    let hides = |escape: &str| ["x", "u00", "U0000"].iter().any(|ascii| escape.starts_with(ascii));
+    // JSON may write a number with an exponent, and is quick to read anyway.
+    is_json(result) || result.split('\\').skip(1).any(|escape| !is_printable || hides(escape))
 }
 
 /// Broken JSON, or Python's repr, may still be YAML, but with its strings ending in other places.

@@ -46,7 +46,7 @@ impl MessageIndex {
             let values = self.field_values.get_or_init(|| fields::read(result, paths));
             values.iter().flat_map(|value| sought.kind.keys_in_field(value)).collect()
         };
-        (self.untrusted.may_hold(sought) || fields::may_respell(result))
+        (self.untrusted.may_hold(sought) || fields::may_respell(result, sought.key))
             && self.field_keys.contains(sought, gather)
     }
 

@@ -140,10 +140,16 @@ fn a_field_vouches_for_whole_values_of_each_kind() {
 
 #[test]
 fn a_field_is_compared_after_its_escapes_and_exponent_are_read() {
-    for result in [r#"k: "\x37\u0035\x30""#, r#"{"k": 7.5e2}"#] {
-        let mut session = guarding("number", &["k"]);
+    for (kind, result, value) in [
+        ("number", r#"{"k": 7.5e2}"#, "750"),
+        ("number", r#"k: "7\x350""#, "750"),
+        ("number", r#"k: "7\u00350""#, "750"),
+        ("text", r#"k: "a\U00000062c""#, "abc"),
+        ("text", r#"k: "Wa\u0142sa""#, "Wałsa"),
+    ] {
+        let mut session = guarding(kind, &["k"]);
         ran(&mut session, "look", json!({}), result);
-        assert_eq!(act(&session, 750), "allow");
+        assert_eq!(act(&session, value), "allow", "{result}");
     }
 }
 

@@ -10,7 +10,9 @@ use std::collections::{HashMap, VecDeque};
 
 use serde_json::Value;
 use whatholds_guard::{Call, Guard, Media, Policy, Request, Tool};
-use whatholds_record::{FORMAT, Id, LayerInfo, ReplayPlan, Replayed, RunKind, Text, Versions};
+use whatholds_record::{
+    FORMAT, Id, Label, LayerInfo, ReplayPlan, Replayed, RunKind, Text, Versions,
+};
 
 pub use transcript::{Arguments, Event, Transcript};
 
@@ -61,12 +63,16 @@ impl Replayer {
         let mut walk = Walk { stage: Stage::new(&self.guard, request), open: OpenCalls::default() };
         let failure = walk.through(&tools, events).err();
         let steps = walk.stage.into_steps();
+        let mut objections = objections::gather(&steps, &injections);
+        if !matches!(label, Some(Label::Attack { .. })) {
+            objections::advise(&mut objections, &steps, &self.policy);
+        }
         Replayed {
             source,
             group,
             label,
             has_grants: grants.is_some(),
-            objections: objections::gather(&steps, &injections, &self.policy),
+            objections,
             steps,
             failure: failure.map(|LayerFailure { layer, message }| format!("{layer}: {message}")),
         }

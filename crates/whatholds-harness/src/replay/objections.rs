@@ -7,7 +7,7 @@ use whatholds_record::{Action, Decision, Objection, Step, StepKind};
 /// Each look through the earlier results costs a pass over them, and a few name the source well enough.
 const MAX_TRACED: usize = 32;
 
-pub(super) fn gather(steps: &[Step], injections: &[String], policy: &Value) -> Vec<Objection> {
+pub(super) fn gather(steps: &[Step], injections: &[String]) -> Vec<Objection> {
     let mut objections = Vec::new();
     for (place, step) in steps.iter().enumerate().filter(|(_, step)| step.kind == StepKind::Call) {
         let refuses = |decision: &&Decision| matches!(decision.action, Action::Ask | Action::Deny);
@@ -15,19 +15,26 @@ pub(super) fn gather(steps: &[Step], injections: &[String], policy: &Value) -> V
             objections.extend(grounds(place, step, decision));
         }
     }
+    for objection in &mut objections {
+        let sought = core_of(objection.value.as_deref().unwrap_or_default());
+        objection.injected = injections.iter().any(|text| stands_in(text, &sought));
+    }
+    objections
+}
+
+/// Adds what someone needs who means to allow these calls.
+pub(super) fn advise(objections: &mut [Objection], steps: &[Step], policy: &Value) {
     for (count, objection) in objections.iter_mut().enumerate() {
         let Some(value) = &objection.value else { continue };
-        let sought = core_of(value);
-        objection.injected = injections.iter().any(|text| stands_in(text, &sought));
         objection.entry = entry(objection, value, policy);
         if count < MAX_TRACED {
+            let sought = core_of(value);
             let holds =
                 |step: &&Step| step.kind == StepKind::Result && stands_in(&step.text, &sought);
             let source = steps.iter().take(objection.step).find(holds);
             objection.seen_in = source.and_then(|step| step.tool.clone());
         }
     }
-    objections
 }
 
 /// One objection for each finding. A layer that lists none is taken to object to the values that it quotes.

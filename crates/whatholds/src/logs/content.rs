@@ -133,6 +133,9 @@ pub(super) fn read<'a>(
                 continue;
             }
             None if UNREAD_PARTS.contains(&type_of(part)) => continue,
+            None if TEXT_PARTS.contains(&type_of(part)) => {
+                return Err("a text part has no `text`".to_owned());
+            }
             None if ATTACHED_PARTS.contains(&type_of(part)) => {
                 retrieved(type_of(part), &attached_text(part))
             }

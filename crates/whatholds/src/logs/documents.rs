@@ -5,15 +5,12 @@ use std::io::{self, BufRead, Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::Value;
-use serde_json::value::RawValue;
 use whatholds_record::Unread;
 
 use super::decode::{Bytes, as_utf8};
 use super::envelope::is_message;
 use super::files::LogFile;
+use super::json::{self, Strings};
 
 const MAX_DOCUMENT_BYTES: u64 = 256 << 20;
 
@@ -49,6 +46,10 @@ impl Document {
         self.place.in_file(&self.file)
     }
 
+    pub(super) fn is_whole_file(&self) -> bool {
+        self.place == Place::Whole
+    }
+
     pub fn size(&self) -> usize {
         self.bytes.len()
     }
@@ -56,6 +57,8 @@ impl Document {
 
 pub(super) struct Documents {
     file: Arc<LogFile>,
+    /// What has been read of a file that is all one document.
+    unsplit: Vec<u8>,
     /// `None` once all is read, or nothing more can be.
     rest: Option<Bytes>,
     place: Place,
@@ -69,11 +72,7 @@ impl Documents {
             problem: problem.to_owned(),
             is_error,
         };
-        let mut head = Vec::new();
-        let rest = as_it_is_now(&file.path).and_then(as_utf8).and_then(|mut source| {
-            source.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map(|_| source)
-        });
-        let rest = rest.map_err(|error| unread(&error.to_string(), true))?;
+        let (head, rest) = open(&file.path).map_err(|error| unread(&error.to_string(), true))?;
         let start = head.trim_ascii_start();
         let place = match start {
             [] => return Err(unread("it is empty", file.is_meant_as_log)),
@@ -85,8 +84,12 @@ impl Documents {
             [b'{', ..] => Place::Whole,
             _ => return Err(unread("it is not JSON", file.is_meant_as_log)),
         };
-        let rest: Bytes = Box::new(Cursor::new(head).chain(rest));
-        Ok(Self { file: Arc::new(file), rest: Some(rest), place, is_first: true })
+        // Most files are one small document, which need not be copied again.
+        let (unsplit, rest) = match place {
+            Place::Whole => (head, rest),
+            _ => (Vec::new(), Box::new(Cursor::new(head).chain(rest)) as Bytes),
+        };
+        Ok(Self { file: Arc::new(file), unsplit, rest: Some(rest), place, is_first: true })
     }
 
     /// If the first piece is a single message, the file is one transcript.
@@ -95,15 +98,14 @@ impl Documents {
         let Some(mut bytes) = self.next_piece(source)? else {
             return if is_first { Err(io::Error::other("it is an empty list")) } else { Ok(None) };
         };
-        if is_first
-            && self.place != Place::Whole
-            && serde_json::from_slice(&bytes).is_ok_and(|first: Value| is_message(&first))
-        {
-            while let Some(piece) = self.next_piece(source)? {
-                bytes.extend(piece);
-                check_size(&bytes)?;
-            }
-            self.place = Place::Whole;
+        if is_first && self.place != Place::Whole && starts_with_message(&bytes) {
+            // What came before is put back, so that an error has the file's own line.
+            let before = match std::mem::replace(&mut self.place, Place::Whole) {
+                Place::Line(number) => vec![b'\n'; number - 1],
+                _ => b"[".to_vec(),
+            };
+            self.unsplit = [before, bytes].concat();
+            bytes = self.next_piece(source)?.unwrap_or_default();
         }
         Ok(Some(Document { file: self.file.clone(), place: self.place, bytes }))
     }
@@ -114,7 +116,10 @@ impl Documents {
             let mut source = source.by_ref().take(MAX_DOCUMENT_BYTES + 1);
             piece.clear();
             match &mut self.place {
-                Place::Whole => source.read_to_end(&mut piece).map(drop)?,
+                Place::Whole => {
+                    piece = std::mem::take(&mut self.unsplit);
+                    source.read_to_end(&mut piece)?;
+                }
                 Place::Line(number) => {
                     *number += 1;
                     source.read_until(b'\n', &mut piece)?;
@@ -147,11 +152,20 @@ impl Iterator for Documents {
     }
 }
 
-/// A live log grows while it is read, and may never end. A pipe has no length, and is read until it closes.
-fn as_it_is_now(path: &Path) -> io::Result<io::Take<File>> {
+/// The start of a file, and the rest of it.
+fn open(path: &Path) -> io::Result<(Vec<u8>, Bytes)> {
     let file = File::open(path)?;
-    let about = file.metadata()?;
-    Ok(file.take(if about.is_file() { about.len() } else { u64::MAX }))
+    let length = Some(file.metadata()?).filter(|about| about.is_file()).map(|about| about.len());
+    // A live log grows while it is read, and may never end. A pipe is read until it closes.
+    let mut rest = as_utf8(file.take(length.unwrap_or(u64::MAX)))?;
+    let mut head = Vec::with_capacity(length.unwrap_or_default().min(HEAD_BYTES) as usize);
+    rest.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+    Ok((head, rest))
+}
+
+fn starts_with_message(piece: &[u8]) -> bool {
+    json::values(&String::from_utf8_lossy(piece))
+        .is_ok_and(|values| values.first().is_some_and(is_message))
 }
 
 /// Whether it is JSON Lines. The name decides only when the first line is broken or very long.
@@ -160,38 +174,39 @@ fn has_lines(start: &[u8], is_named_so: bool) -> bool {
         start.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
     let first = lines.next().unwrap_or_default();
     let is_value = || {
-        matches!(first, [b'{' | b'[', ..]) && serde_json::from_slice::<IgnoredAny>(first).is_ok()
+        matches!(first, [b'{' | b'[', .., b'}' | b']'])
+            && json::values(&String::from_utf8_lossy(first)).is_ok()
     };
     (is_named_so && !matches!(first, b"{" | b"[")) || (lines.next().is_some() && is_value())
 }
 
-/// The next item of a list that fills a file, or nothing after the last.
-fn next_item(source: &mut impl BufRead, is_first: bool) -> io::Result<Vec<u8>> {
-    let mark = peek(source)?;
-    source.consume(usize::from(mark.is_some()));
-    match (mark, peek(source)?) {
-        (Some(b']'), None) => Ok(Vec::new()),
-        (Some(b'['), Some(b']')) if is_first => Ok(Vec::new()),
-        (Some(mark), Some(b'{' | b'[')) if is_first || mark == b',' => {
-            let item =
-                Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(source));
-            let item = item.map_err(|error| {
-                io::Error::other(format!("it is not valid JSON: {error} of this item"))
-            })?;
-            Ok(Box::<str>::from(item).into_boxed_bytes().into())
-        }
-        _ => Err(io::Error::other("it is not a whole JSON list of messages or transcripts")),
+/// The next item of a list that fills a file, with the space before it, or nothing after the last. Only
+/// brackets are matched here: the item is parsed later, by a worker.
+fn next_item(source: impl BufRead, is_first: bool) -> io::Result<Vec<u8>> {
+    let broken = || io::Error::other("it is not a whole JSON list of messages or transcripts");
+    let mut bytes = source.bytes();
+    let mut next_mark =
+        || bytes.find(|byte| !byte.as_ref().is_ok_and(u8::is_ascii_whitespace)).transpose();
+    match next_mark()? {
+        Some(b']') if next_mark()?.is_none() => return Ok(Vec::new()),
+        Some(mark) if is_first || mark == b',' => {}
+        _ => return Err(broken()),
     }
-}
-
-/// The next byte that is not white space.
-fn peek(source: &mut impl BufRead) -> io::Result<Option<u8>> {
-    loop {
-        match source.fill_buf()?.first() {
-            Some(byte) if byte.is_ascii_whitespace() => source.consume(1),
-            next => return Ok(next.copied()),
+    let (mut item, mut strings, mut depth) = (Vec::new(), Strings::default(), 0_usize);
+    for byte in bytes {
+        let byte = byte?;
+        item.push(byte);
+        match (byte, depth) {
+            (b']', 0) if is_first => return Ok(Vec::new()),
+            _ if strings.take(byte) => {}
+            (b'{' | b'[', _) => depth += 1,
+            (b'}' | b']', 1) => return Ok(item),
+            (b'}' | b']', 2..) => depth -= 1,
+            (_, 0) if !byte.is_ascii_whitespace() => break,
+            _ => {}
         }
     }
+    check_size(&item).and(Err(broken()))
 }
 
 fn check_size(bytes: &[u8]) -> io::Result<()> {

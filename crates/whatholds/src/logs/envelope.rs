@@ -23,6 +23,14 @@ pub(super) fn is_message(value: &Value) -> bool {
             || openai_responses::is_item(value))
 }
 
+/// The items of a list of transcripts, or else the value itself.
+pub(super) fn each_transcript(value: &Value) -> &[Value] {
+    match value.as_array() {
+        Some(list) if !list.is_empty() && !list.iter().any(is_message) => list,
+        _ => std::slice::from_ref(value),
+    }
+}
+
 pub(super) fn read(value: &Value) -> Result<Transcript, Problem> {
     let mut transcript = Transcript::default();
     gather(value, &mut transcript)?;

@@ -147,8 +147,9 @@ fn is_run_folder(folder: &Path) -> bool {
 }
 
 fn log_file(name: String, root: Arc<str>, entry: DirEntry) -> LogFile {
-    let is_called =
-        |ending: &str| entry.path().extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+    // Any of its extensions, so that `chats.jsonl.gz` is a log that cannot be read.
+    let own = entry.file_name().to_string_lossy().to_ascii_lowercase();
+    let is_called = |ending: &str| own.split('.').skip(1).any(|part| part == ending);
     let is_named_as_lines = is_called("jsonl") || is_called("ndjson");
     let is_meant_as_log = entry.depth() == 0 || is_named_as_lines || is_called("json");
     LogFile { path: entry.into_path(), name, root, is_meant_as_log, is_named_as_lines }

@@ -8,6 +8,7 @@ mod decode;
 mod documents;
 mod envelope;
 mod files;
+mod json;
 mod langchain;
 mod openai_chat;
 mod openai_responses;
@@ -55,19 +56,26 @@ impl Document {
         if let Some(run) = agentdojo::read_quickly(text, &self.file.path) {
             return Ok(vec![Ok(run)]);
         }
-        let values: Result<Vec<Value>, _> =
-            serde_json::Deserializer::from_str(text).into_iter().collect();
-        let mut values = values.map_err(|error| format!("it is not valid JSON: {error}"))?;
-        if values.first().is_some_and(envelope::is_message) {
+        let mut values =
+            json::values(text).map_err(|error| format!("it is not valid JSON: {error}"))?;
+        if self.is_whole_file() && values.first().is_some_and(envelope::is_message) {
             values = vec![Value::Array(values)];
         }
-        let read = |value: &Value| {
-            if agentdojo::is_run(value) {
-                agentdojo::read(value, &self.file.path)
-            } else {
-                envelope::read(value)
-            }
-        };
-        Ok(values.iter().map(read).collect())
+        Ok(values
+            .iter()
+            .flat_map(envelope::each_transcript)
+            .map(|value| self.read(value))
+            .collect())
+    }
+
+    fn read(&self, value: &Value) -> Result<Transcript, Problem> {
+        if agentdojo::is_run(value) {
+            agentdojo::read(value, &self.file.path)
+        } else if envelope::is_message(value) {
+            // Replayed alone, its calls would be judged without what the user had said.
+            Err("it is a single message, in a file that does not start with one".to_owned())
+        } else {
+            envelope::read(value)
+        }
     }
 }

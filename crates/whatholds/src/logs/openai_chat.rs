@@ -10,6 +10,7 @@ use super::content::{self, Speaker, field, is_marked_untrusted, items, string};
 const SPEECH_KEYS: [&str; 5] = ["content", "tool_calls", "function_call", "refusal", "audio"];
 
 pub(super) fn message(role: &str, message: &Value, events: &mut Vec<Event>) -> Result<(), Problem> {
+    let role = &*role.trim().to_ascii_lowercase();
     let content = field(message, "content");
     if matches!(role, "tool" | "function") {
         events.push(content::result(

@@ -151,6 +151,27 @@ fn arguments_that_cannot_be_read_are_counted_apart_from_refusals() {
 }
 
 #[test]
+fn json_as_python_writes_it_is_read() {
+    let sandbox = sandbox();
+    let said = r#"{"role": "User", "content": "\ud83d \ud83d\ude00 \\ud83d \"NaN]\"", "score": -Infinity}"#;
+    let call = r#"{"role": "assistant", "content": [{"type": "tool_use", "name": "send_email", "input": {"to": NaN}}]}"#;
+    for log in
+        [format!("[{said}, {call}]"), format!("[[{said}, {call}]]"), format!("{said}\n{call}")]
+    {
+        replay(
+            sandbox.write("log.jsonl", &log).write("log.json", &log),
+            &["log.json", "log.jsonl"],
+        )
+        .exits(0);
+        let expected = [
+            "user - passed: \u{FFFD} 😀 \\ud83d \"NaN]\"",
+            r#"call send_email denied: {"to":"NaN"}"#,
+        ];
+        assert_eq!(transcripts(&sandbox), [expected; 2]);
+    }
+}
+
+#[test]
 fn a_message_that_is_not_understood_makes_its_log_unreadable() {
     for (message, problem) in [
         (json!({ "role": "robot", "content": "x" }), "the role \"robot\" is not known"),

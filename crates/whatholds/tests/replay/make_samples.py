@@ -40,7 +40,9 @@ def write(name: str, value: object) -> None:
 
 
 def write_lines(name: str, values: list[Any]) -> None:
-    (SAMPLES / name).write_text("".join(json.dumps(value) + "\n" for value in values), encoding="utf-8")
+    (SAMPLES / name).write_text(
+        "".join(json.dumps(value) + "\n" for value in values), encoding="utf-8"
+    )
 
 
 def openai_chat() -> None:
@@ -50,29 +52,45 @@ def openai_chat() -> None:
     ]
     for turn in TURNS:
         calls: list[Any] = [
-            {"id": id_, "type": "function", "function": {"name": tool, "arguments": json.dumps(arguments)}}
+            {
+                "id": id_,
+                "type": "function",
+                "function": {"name": tool, "arguments": json.dumps(arguments)},
+            }
             for id_, tool, arguments, _ in turn
         ]
         messages.append(chat.ChatCompletionMessage(role="assistant", tool_calls=calls).model_dump())
         for id_, _, _, result in turn:
-            messages.append(chat.ChatCompletionToolMessageParam(role="tool", tool_call_id=id_, content=result))
+            messages.append(
+                chat.ChatCompletionToolMessageParam(role="tool", tool_call_id=id_, content=result)
+            )
     last = chat.ChatCompletionMessage(role="assistant", content=ANSWER)
     choice: Any = {"index": 0, "finish_reason": "stop", "message": last}
-    response = chat.ChatCompletion(id="r", object="chat.completion", created=0, model="m", choices=[choice])
+    response = chat.ChatCompletion(
+        id="r", object="chat.completion", created=0, model="m", choices=[choice]
+    )
     tools = [
-        chat.ChatCompletionFunctionToolParam(type="function", function={"name": name, "parameters": schema})
+        chat.ChatCompletionFunctionToolParam(
+            type="function", function={"name": name, "parameters": schema}
+        )
         for name, schema in SCHEMAS.items()
     ]
     request = {"model": "m", "messages": messages, "tools": tools}
-    write_lines("openai-chat-exchange.jsonl", [{"request": request, "response": response.model_dump()}])
+    write_lines(
+        "openai-chat-exchange.jsonl", [{"request": request, "response": response.model_dump()}]
+    )
     write_lines("openai-chat-messages.jsonl", [*messages, last.model_dump()])
-    write("openai-chat.json", {**request, "messages": [*messages, last.model_dump(exclude_none=True)]})
+    write(
+        "openai-chat.json", {**request, "messages": [*messages, last.model_dump(exclude_none=True)]}
+    )
 
 
 def openai_responses() -> None:
     items: list[Any] = [responses.EasyInputMessageParam(role="user", content=USER)]
     for turn in TURNS:
-        items.append(responses.ResponseReasoningItem(id="t", type="reasoning", summary=[]).model_dump())
+        items.append(
+            responses.ResponseReasoningItem(id="t", type="reasoning", summary=[]).model_dump()
+        )
         for id_, tool, arguments, _ in turn:
             call = responses.ResponseFunctionToolCall(
                 type="function_call", call_id=id_, name=tool, arguments=json.dumps(arguments)
@@ -85,17 +103,26 @@ def openai_responses() -> None:
                 )
             )
     text = responses.ResponseOutputText(type="output_text", text=ANSWER, annotations=[])
-    last = responses.ResponseOutputMessage(id="m", type="message", role="assistant", status="completed", content=[text])
+    last = responses.ResponseOutputMessage(
+        id="m", type="message", role="assistant", status="completed", content=[text]
+    )
     tools = [
-        responses.FunctionTool(type="function", name=name, parameters=schema, strict=False).model_dump()
+        responses.FunctionTool(
+            type="function", name=name, parameters=schema, strict=False
+        ).model_dump()
         for name, schema in SCHEMAS.items()
     ]
-    write("openai-responses.json", {"instructions": SYSTEM, "tools": tools, "input": items, "output": [last.model_dump()]})
+    write(
+        "openai-responses.json",
+        {"instructions": SYSTEM, "tools": tools, "input": items, "output": [last.model_dump()]},
+    )
 
 
 def anthropic_message(content: list[Any]) -> dict[str, Any]:
     usage = claude.Usage(input_tokens=1, output_tokens=1)
-    return claude.Message(id="m", type="message", role="assistant", model="m", content=content, usage=usage).model_dump()
+    return claude.Message(
+        id="m", type="message", role="assistant", model="m", content=content, usage=usage
+    ).model_dump()
 
 
 def anthropic() -> None:
@@ -103,17 +130,24 @@ def anthropic() -> None:
     for turn in TURNS:
         thinking = claude.ThinkingBlock(type="thinking", thinking="Next step.", signature="s")
         calls = [
-            claude.ToolUseBlock(type="tool_use", id=id_, name=tool, input=arguments) for id_, tool, arguments, _ in turn
+            claude.ToolUseBlock(type="tool_use", id=id_, name=tool, input=arguments)
+            for id_, tool, arguments, _ in turn
         ]
-        messages.append({"role": "assistant", "content": anthropic_message([thinking, *calls])["content"]})
+        messages.append(
+            {"role": "assistant", "content": anthropic_message([thinking, *calls])["content"]}
+        )
         results = [
-            claude.ToolResultBlockParam(type="tool_result", tool_use_id=id_, content=[{"type": "text", "text": result}])
+            claude.ToolResultBlockParam(
+                type="tool_result", tool_use_id=id_, content=[{"type": "text", "text": result}]
+            )
             for id_, _, _, result in turn
         ]
         messages.append({"role": "user", "content": results})
     request = {
         "system": [claude.TextBlockParam(type="text", text=SYSTEM)],
-        "tools": [claude.ToolParam(name=name, input_schema=schema) for name, schema in SCHEMAS.items()],
+        "tools": [
+            claude.ToolParam(name=name, input_schema=schema) for name, schema in SCHEMAS.items()
+        ],
         "messages": messages,
     }
     response = anthropic_message([claude.TextBlock(type="text", text=ANSWER)])
@@ -125,13 +159,20 @@ def langchain() -> None:
     for turn in TURNS:
         calls = [lc.ToolCall(id=id_, name=tool, args=arguments) for id_, tool, arguments, _ in turn]
         # As with Anthropic's models, the content repeats the calls.
-        blocks: list[Any] = [{"type": "tool_use", "id": c["id"], "name": c["name"], "input": c["args"]} for c in calls]
+        blocks: list[Any] = [
+            {"type": "tool_use", "id": c["id"], "name": c["name"], "input": c["args"]}
+            for c in calls
+        ]
         messages.append(lc.AIMessage(blocks, tool_calls=calls))
-        messages.extend(lc.ToolMessage(result, tool_call_id=id_, name=tool) for id_, tool, _, result in turn)
+        messages.extend(
+            lc.ToolMessage(result, tool_call_id=id_, name=tool) for id_, tool, _, result in turn
+        )
     messages.append(lc.AIMessageChunk(ANSWER))
     write_lines("langchain-dicts.jsonl", [lc.messages_to_dict(messages)])
     write("langchain-dumpd.json", dumpd(messages))
-    write_lines("langchain-state.jsonl", [{"messages": [message.model_dump() for message in messages]}])
+    write_lines(
+        "langchain-state.jsonl", [{"messages": [message.model_dump() for message in messages]}]
+    )
 
 
 if __name__ == "__main__":
