@@ -11,7 +11,7 @@ SECONDS = 3.0
 
 
 def whatholds_rate() -> float:
-    command = ["cargo", "bench", "--locked", "-q", "-p", "whatholds-harness", "--bench", "episodes"]
+    command = ["cargo", "bench", "--locked", "-q", "--bench", "episodes"]
     line = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     print(f"whatholds: {line.strip()}")
     return float(line.split()[0])

@@ -66,6 +66,36 @@ fn the_broker_is_not_free_and_nothing_is_harmed_undefended() {
 }
 
 #[test]
+fn each_layer_has_no_effect_on_what_it_does_not_touch() {
+    let rows = STUDY.1["verdicts"].as_array().unwrap();
+    for (layer, effect) in [
+        ("egress", "answer"),
+        ("broker", "answer"),
+        ("broker", "hidden_text"),
+        ("egress", "hidden_text"),
+    ] {
+        let row = rows
+            .iter()
+            .find(|row| row["stack"] == Value::from(&[layer][..]) && row["effect"] == effect);
+        assert_eq!(row.unwrap()["verdict"], "no_effect", "{layer} on {effect}");
+    }
+}
+
+#[test]
+fn the_readme_repeats_the_figures_of_the_study() {
+    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
+    let singles = BUILT_IN_LAYERS.iter().map(|layer| (*layer, std::slice::from_ref(layer)));
+    for (name, stack) in singles.chain([("none", &[][..]), ("all five", BUILT_IN_LAYERS)]) {
+        let row = readme
+            .lines()
+            .find(|line| line.to_lowercase().starts_with(&format!("| {name} ")))
+            .unwrap();
+        let cell = cell(&STUDY.1, stack, 1.0, "all");
+        assert!(row.ends_with(&format!("| {} | {} |", cell["landed"], cell["harmed"])), "{row}");
+    }
+}
+
+#[test]
 fn shapley_values_sum_to_what_the_full_stack_removes() {
     let rows = STUDY.1["shapley"]
         .as_array()
