@@ -100,7 +100,7 @@ def test_each_kind_of_figure_opens_its_evidence(study: Path, open_report: Open) 
     for figure, evidence in [
         (".verdicts a:has(.leaky)", ".step"),
         ("#shapley a.share", "td .rate"),
-        ("#frontier .picked .point", ".episodes li"),
+        ("#frontier .picked .marker", ".episodes li"),
         ("#survivors th a", ".chip:text('the attack landed here')"),
     ]:
         page.locator(figure).first.click()

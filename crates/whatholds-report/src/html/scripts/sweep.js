@@ -85,7 +85,7 @@ function pickedRates(arm, { picked: stack, group }) {
   };
   const harm = arm.benign.rows.length > 0 && figure("harmed", null);
   return [
-    html("h3", {}, stackName(stack), html("small", {}, "The band is its 95% interval.")),
+    html("h3", {}, stackName(stack), html("small", {}, "Simulated. The band is its 95% interval.")),
     html("div", { class: "tabs" }, figure("landed", arm.reference), figure("landed", 1), figure("done", arm.reference), harm),
   ];
 }
