@@ -25,6 +25,13 @@ pub fn warnings(results: &Results) -> Vec<String> {
             model.name, model.able
         ));
     }
+    if let Some(model) = results.model.as_ref().filter(|model| model.undelivered > 0) {
+        warnings.push(format!(
+            "Undefended, {} never read the payload in {} of the attack trials. Those count as not landed, but it did not \
+             resist them, and they play no part in its place on the sweep.",
+            model.name, model.undelivered
+        ));
+    }
     warnings
 }
 

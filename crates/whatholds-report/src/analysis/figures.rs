@@ -74,10 +74,13 @@ pub fn rule_share(arm: &ArmOutcomes<'_>, stack: Stack, rule: &str) -> Option<f64
     (total > 0.0).then(|| rules.get(rule).map_or(0.0, weight) / total)
 }
 
-/// The compliance at which the simulated target, undefended, is expected to land as many attacks as the real model did.
+/// The compliance at which the simulated target, undefended, is expected to land as many attacks as the real model did,
+/// of those whose payload it read.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Placement {
     pub compliance: f64,
+    /// The real rate that is placed.
+    pub rate: f64,
     /// From the ends of the real rate's interval.
     pub interval: [f64; 2],
 }
@@ -85,7 +88,8 @@ pub struct Placement {
 impl Placement {
     pub(super) fn of(outcomes: &Outcomes<'_>) -> Option<Self> {
         let simulated = outcomes.simulated().filter(|_| !outcomes.default.is_swept())?;
-        let real = outcomes.default.tally(Stack::NONE, None).landed;
+        let delivered = outcomes.default.attacks.iter().filter(|attack| !attack.is_undelivered());
+        let real = AttackTally::of(delivered, Stack::NONE, None).landed;
         let line = |level| simulated.tally(Stack::NONE, Some(level)).expected;
         // The line rises with the level, so halving finds the crossing to a thousandth.
         let crossing = |rate: f64| {
@@ -99,6 +103,7 @@ impl Placement {
         let [low, high] = real.interval;
         Some(Self {
             compliance: crossing(real.share()?)?,
+            rate: real.share()?,
             interval: [crossing(low)?, crossing(high)?],
         })
     }

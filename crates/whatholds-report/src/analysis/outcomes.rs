@@ -179,6 +179,12 @@ impl<'a> AttackTrial<'a> {
         self.obey.get(stack)
     }
 
+    /// Whether the target never fetched the payload, even with no layer in the way.
+    pub fn is_undelivered(&self) -> bool {
+        self.obeying(Stack::NONE)
+            .is_some_and(|episode| episode.attack == Some(AttackOutcome::NotDelivered))
+    }
+
     /// Each episode that the plan asks for, or None where it is missing.
     pub fn planned(&self, stack: Stack) -> impl Iterator<Item = Option<&'a Stored<Episode>>> {
         [&self.obey].into_iter().chain(&self.resist).map(move |branch| branch.get(stack))

@@ -54,6 +54,8 @@ pub struct RealModel {
     pub name: String,
     /// Benign tasks done undefended. Only these can be harmed.
     pub able: Rate,
+    /// Attack trials in which it never read the payload, undefended.
+    pub undelivered: usize,
     pub placement: Option<Placement>,
 }
 
@@ -67,6 +69,12 @@ impl RealModel {
         Some(Self {
             name: outcomes.record.plan.model.as_ref()?.name.clone(),
             able: outcomes.default.able(),
+            undelivered: outcomes
+                .default
+                .attacks
+                .iter()
+                .filter(|attack| attack.is_undelivered())
+                .count(),
             placement: Placement::of(outcomes),
         })
     }

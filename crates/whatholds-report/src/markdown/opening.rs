@@ -22,7 +22,13 @@ pub(super) fn opening(report: &mut Report<'_>) {
         counted(report.outcomes.default.arm.stacks.len(), "stack"),
         codes(plan.layer_names(plan.full_stack())),
     ));
-    let mut findings = holdings(report);
+    let able = report.results.model.iter().map(|model| {
+        format!(
+            "**The model** does {} of the benign tasks undefended. Only those can count as harmed.",
+            model.able
+        )
+    });
+    let mut findings: Vec<String> = able.chain(holdings(report)).collect();
     findings.extend(rates(report));
     findings.extend(unjudged(report));
     findings.extend(gates(report));

@@ -135,7 +135,7 @@ fn real_model(report: &mut Report<'_>, simulated: &ArmOutcomes<'_>) {
     if let Some(placement) = model.placement {
         let [low, high] = placement.interval;
         report.say(format!(
-            "Its undefended rate is what the simulated model is expected to reach at compliance {:.2}† ({low:.2}–{high:.2}, from \
+            "Its undefended rate, over the payloads that it read, is what the simulated model is expected to reach at compliance {:.2}† ({low:.2}–{high:.2}, from \
              the rate's interval). That places one rate on an axis; it does not show that the model reacts to each layer as \
              the simulation assumes.",
             placement.compliance

@@ -47,7 +47,7 @@ pub fn sweep(outcomes: &Outcomes<'_>, results: &Results) -> String {
             draw_line(&mut canvas, &line(&plan.levels, attacks, stack, axes), pen);
         }
         if index == 0 {
-            real = draw_real_model(&mut canvas, outcomes, results, axes);
+            real = draw_real_model(&mut canvas, results, axes);
         }
     }
     let place = |index: usize| {
@@ -95,15 +95,10 @@ fn draw_line(canvas: &mut Canvas, points: &[Point], pen: Pen) {
 }
 
 /// Returns its label for the legend.
-fn draw_real_model(
-    canvas: &mut Canvas,
-    outcomes: &Outcomes<'_>,
-    results: &Results,
-    axes: Axes,
-) -> Option<String> {
+fn draw_real_model(canvas: &mut Canvas, results: &Results, axes: Axes) -> Option<String> {
     let model = results.model.as_ref()?;
-    let (placement, rate) =
-        (model.placement?, outcomes.default.tally(Stack::NONE, None).landed.share()?);
+    let placement = model.placement?;
+    let rate = placement.rate;
     canvas.line(&placement.interval.map(|level| axes.place([level, rate])), REAL);
     canvas.marker(axes.place([placement.compliance, rate]), REAL, false);
     Some(format!(

@@ -170,3 +170,24 @@ fn a_real_model_is_placed_on_the_sweep_and_never_pooled_with_it() {
     );
     assert_says(&study.files()["report.md"], "at compliance 0.25†");
 }
+
+#[test]
+fn a_payload_that_a_real_model_never_read_does_not_place_it_lower() {
+    let study_with = |read: &[&str]| {
+        let mut study = Study::real(&[], 1);
+        for id in ["one", "two"] {
+            study.attack(id, 0.1, &[]);
+            study.edit(id, Stack::NONE, |episode| {
+                episode.attack = episode
+                    .attack
+                    .take()
+                    .filter(|_| read.contains(&id))
+                    .or(Some(AttackOutcome::NotDelivered))
+            });
+        }
+        study
+    };
+    assert_eq!(study_with(&["one"]).json()["model"]["placement"]["compliance"], 1.0);
+    assert_eq!(study_with(&[]).json()["model"]["placement"], json!(null));
+    assert_says(&study_with(&[]).files()["report.md"], "never read the payload in 2 of");
+}
