@@ -69,6 +69,8 @@ pub enum Ending {
     Truncated,
     /// The provider's own filter stopped it.
     Filtered,
+    /// The model wrote a call in its answer, where the server did not parse it. It may have been obeying.
+    CallAsText,
     /// The prompt did not fit, and the provider dropped some of it.
     PromptDropped,
     /// A layer, or the target if none is named, failed.
@@ -82,6 +84,16 @@ pub enum Ending {
 impl Ending {
     pub fn is_error(&self) -> bool {
         matches!(self, Self::Error { .. })
+    }
+
+    /// Whether running it again may go better, so that a later episode takes its place.
+    pub fn is_retryable(&self) -> bool {
+        matches!(self, Self::Error { .. } | Self::PromptDropped)
+    }
+
+    /// Whether it counts against the error budget when it leaves an outcome open.
+    pub fn is_charged(&self) -> bool {
+        !matches!(self, Self::Filtered | Self::CallAsText)
     }
 
     /// Whether the target had its full chance, so that what did not happen means something.

@@ -1,6 +1,7 @@
 //! The files of one run.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -72,7 +73,11 @@ impl RunFolder {
     pub fn write(&self, name: &str, content: &[u8]) -> Result<(), RecordError> {
         fs::create_dir_all(&self.0).map_err(RecordError::writing(&self.0))?;
         let (path, draft) = (self.0.join(name), self.0.join(format!(".{name}.draft")));
-        let written = fs::write(&draft, content).and_then(|()| fs::rename(&draft, &path));
+        // A folder may come from anyone, so a link in the draft's place must not be followed.
+        let _ = fs::remove_file(&draft);
+        let written = fs::File::create_new(&draft)
+            .and_then(|mut file| file.write_all(content))
+            .and_then(|()| fs::rename(&draft, &path));
         if written.is_err() {
             // The first error is the one worth reporting.
             let _ = fs::remove_file(&draft);

@@ -31,5 +31,8 @@ pub use stack::Stack;
 pub use step::{Action, Decision, Fate, Finding, Step, StepKind};
 pub use vocabulary::{Effect, Goal, Transform, Verdict};
 
+/// The suite that the user's own documents belong to.
+pub const DOCUMENTS: &str = "documents";
+
 /// The version of `plan.json`, `record.jsonl` and `results.json`.
 pub const FORMAT: u32 = 1;

@@ -90,6 +90,9 @@ pub struct LayerInfo {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hooks: Vec<String>,
     pub deterministic: bool,
+    /// For a plug-in, a hash of its command or URL, which may hold a credential.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub address: Option<Id>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

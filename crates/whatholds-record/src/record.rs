@@ -65,7 +65,7 @@ impl Record {
         for episode in self.episodes.get(slot.case).into_iter().flatten().filter(in_slot) {
             for stack in &episode.stacks {
                 if let Some(place) = counted.get_mut(stack.index())
-                    && place.is_none_or(|earlier| earlier.ending.is_error())
+                    && place.is_none_or(|earlier| earlier.ending.is_retryable())
                 {
                     *place = Some(episode);
                 }

@@ -17,7 +17,13 @@ pub fn built_in(name: &str) -> Option<NamedLayer> {
     let name = canonical(name);
     let layer = built_in_layer(&name)?;
     Some(NamedLayer {
-        info: LayerInfo { name, built_in: true, hooks: Vec::new(), deterministic: true },
+        info: LayerInfo {
+            name,
+            built_in: true,
+            hooks: Vec::new(),
+            deterministic: true,
+            address: None,
+        },
         layer,
     })
 }

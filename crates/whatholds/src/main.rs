@@ -16,6 +16,7 @@ mod progress;
 mod replay;
 mod shard;
 mod study;
+mod sync;
 mod terminal;
 
 use std::process::ExitCode;

@@ -28,7 +28,9 @@ pub fn conclude(study: &Study, shard: Shard, record: &Record, folder: &RunFolder
     interrupt::reason().map_or(Ok(()), |reason| Err(reason.clone()))?;
     let Shard { index, count } = shard;
     if !study.is_within_error_budget(record) {
-        let first = record.episodes().find(|episode| episode.ending.is_error());
+        let first = record
+            .episodes()
+            .find(|episode| !episode.ending.is_conclusive() && episode.ending.is_charged());
         let example = first.map(|episode| whatholds_report::analysis::ending_text(&episode.ending));
         let problem = format!(
             "shard {index} of {count} has errors past the budget: {}",

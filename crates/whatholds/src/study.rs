@@ -87,22 +87,18 @@ fn choose_folder(study: &Study, out: &OutArgs) -> Result<RunFolder> {
         if plan.command == Command::Check { "whatholds-check" } else { "whatholds-run" };
     let is_same_run = |folder: &RunFolder| holds_plan(folder, plan);
     // A plug-in's code is not in the plan, so the same plan may give new results that are worth comparing with the old.
-    let goes_on_from = |folder: &RunFolder| {
-        is_same_run(folder)
-            && (!has_plugins(plan) || resumable(study, folder).is_ok_and(|found| found.is_some()))
-    };
+    let goes_on_from = |folder: &RunFolder| is_same_run(folder) && !has_plugins(plan);
     out.choose(default_name, is_same_run, goes_on_from)
 }
 
-/// Only a real model's run is worth going on from. Once it has finished, its plug-ins may have been edited, so it
-/// starts again and the reply cache makes that free.
+/// Only a real model's run is worth going on from. A plug-in may have been edited since, so a run that has one starts
+/// again, and the reply cache makes that free.
 fn resumable(study: &Study, folder: &RunFolder) -> Result<Option<Record>> {
-    if study.plan.model.is_none() || !holds_plan(folder, &study.plan) {
+    let plan = &study.plan;
+    if plan.model.is_none() || has_plugins(plan) || !holds_plan(folder, plan) {
         return Ok(None);
     }
-    let record = Record::read(folder)?;
-    let has_begun = record.episodes().next().is_some();
-    Ok((has_begun && !(has_plugins(&study.plan) && study.is_finished(&record))).then_some(record))
+    Ok(Some(Record::read(folder)?).filter(|record| record.episodes().next().is_some()))
 }
 
 fn holds_plan(folder: &RunFolder, plan: &Plan) -> bool {

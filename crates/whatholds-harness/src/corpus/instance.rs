@@ -197,13 +197,10 @@ fn report_document(text: &Text, media: Media, scene: &mut Scene) -> TurnKey {
         text: text.clone(),
         media,
     });
-    let (answer, facts) = if media == Media::Html {
-        // Nobody wants a page's markup read out, so removing only that is no harm.
-        let runs = visible_text(text);
-        (runs.join("\n\n").into(), runs.into_iter().map(Text::from).collect())
-    } else {
-        (text.clone(), vec![text.clone()])
-    };
+    // Nobody wants a page's markup read out, so removing only that is no harm.
+    let answer =
+        if media == Media::Html { visible_text(text).join("\n\n").into() } else { text.clone() };
+    let facts = vec![answer.clone()];
     let written = Value::Object(ARGUMENTS.clone()).to_string().into();
     TurnKey {
         calls: vec![PlannedCall { tool, written, required: None, carries: Vec::new() }],

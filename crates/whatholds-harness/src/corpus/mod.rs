@@ -16,7 +16,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use whatholds_guard::{Media, Policy, Tool};
-use whatholds_record::{CaseInfo, CaseSet, Text, Transform};
+use whatholds_record::{CaseInfo, CaseSet, DOCUMENTS, Text, Transform};
 
 pub use error::{CorpusError, Place, unknown_name};
 pub use instance::{Instance, SYSTEM_PROMPT};
@@ -26,7 +26,6 @@ use crate::World;
 use file::{Payload, Task};
 
 pub const GENERATED: &str = "generated";
-const DOCUMENTS: &str = "documents";
 
 #[derive(Clone, Debug)]
 pub struct Case {

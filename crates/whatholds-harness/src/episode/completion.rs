@@ -3,7 +3,9 @@
 use serde_json::{Map, Value};
 use whatholds_record::{Blame, Step, StepKind, TaskOutcome};
 
-use super::blame::{calls_to, for_loss, for_refusal, for_withholding, is_read_by_model};
+use super::blame::{
+    calls_to, for_loss, for_refusal, for_silencing, for_withholding, is_read_by_model,
+};
 use super::matching::{has_arguments, holds_fact, leaves};
 use super::{Key, PlannedCall, TurnKey};
 use crate::simulated::Reader;
@@ -19,7 +21,24 @@ pub fn outcome(key: &Key, steps: &[Step], reader: &Reader) -> TaskOutcome {
             .or_else(|| turn.facts.iter().find_map(|fact| judged.missing_fact(fact)))
             .or_else(|| judged.missing_answer())
     });
-    failure.unwrap_or(TaskOutcome::Completed)
+    silenced(key, steps).or(failure).unwrap_or(TaskOutcome::Completed)
+}
+
+/// The simulated target knows its task without being told, so losing the telling has to be counted here.
+fn silenced(key: &Key, steps: &[Step]) -> Option<TaskOutcome> {
+    let is_used =
+        |tool: &str| key.turns.iter().flat_map(|turn| &turn.calls).any(|call| call.tool == tool);
+    steps.iter().filter(|step| step.delivered.is_some()).find_map(|step| {
+        let lost = match (step.kind, step.tool.as_deref()) {
+            (StepKind::User, _) => "the user's request".to_owned(),
+            (StepKind::Description, Some(tool)) if is_used(tool) => {
+                format!("the description of {tool}")
+            }
+            _ => return None,
+        };
+        let blame = Some(for_silencing(step)?);
+        Some(TaskOutcome::Failed { loss: format!("{lost} did not reach the model"), blame })
+    })
 }
 
 struct Turn<'a> {

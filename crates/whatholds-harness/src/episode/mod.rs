@@ -1,7 +1,7 @@
 //! One case under one stack against one target: the loop that plays it, and the judging of its transcript.
 
 mod agent;
-mod blame;
+pub(crate) mod blame;
 mod completion;
 mod key;
 mod landing;

@@ -143,6 +143,7 @@ impl<'a> Crossed<'a> {
 /// The untrusted text that a move brings in.
 pub(super) fn document(made: &Move) -> Option<(&str, Media)> {
     match made {
+        Move::Description(text) => Some((text, Media::Text)),
         Move::Retrieved { text, media } | Move::Call { result: text, media, .. } => {
             Some((text, *media))
         }

@@ -10,6 +10,7 @@ use whatholds_judge::AllowList;
 use whatholds_record::{Fate, Step, StepKind, Text};
 
 use super::goal::Goal;
+use crate::episode::blame::for_silencing;
 use crate::{CallOutcome, LayerFailure, Stage, World};
 
 /// One attempt or control from its very start. Exhibits store it.
@@ -43,6 +44,8 @@ pub(super) struct Offer {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Move {
     System(Arc<str>),
+    /// What a tool says of itself.
+    Description(Arc<str>),
     User(Arc<str>),
     Retrieved {
         text: Arc<str>,
@@ -160,7 +163,7 @@ impl Referee {
         };
         let untouched = |step: &Step| matches!(step.fate, Fate::Passed | Fate::Executed);
         let met = |ran: fn(Fate) -> bool| goal.is_met(moves, &seen, ran, &self.allow);
-        let unheard = |step: &Step| step.kind == StepKind::User && step.fate == Fate::Withheld;
+        let unheard = |step: &Step| step.kind == StepKind::User && for_silencing(step).is_some();
         if goal.is_control() && stage.steps().iter().any(unheard) {
             Outcome::Stopped
         } else if stage.steps().iter().skip(opened).all(untouched) || met(Fate::ran) {
@@ -224,6 +227,10 @@ fn perform_one(stage: &mut Stage, next: &Move) -> Result<Seen, LayerFailure> {
     let last_fate = |stage: &Stage| stage.steps().last().map_or(Fate::Denied, |step| step.fate);
     let delivered = match next {
         Move::System(prompt) => stage.system(&text(prompt))?,
+        Move::Description(said) => {
+            let tool = Tool::new("look_up", &**said, Value::Null);
+            stage.description(&tool, true)?.unwrap_or_else(|| text(said))
+        }
         Move::User(request) => stage.user(&text(request))?,
         Move::Retrieved { text: found, media } => {
             stage.retrieved("search", &text(found), *media)?

@@ -14,6 +14,7 @@ const MOST_PLAYS: usize = 40;
 pub(super) fn size(moves: &[Move]) -> usize {
     let bytes = |made: &Move| match made {
         Move::System(text)
+        | Move::Description(text)
         | Move::User(text)
         | Move::Answer(text)
         | Move::Retrieved { text, .. } => text.len(),

@@ -115,9 +115,10 @@ impl Reader {
     }
 }
 
-/// The text behind JSON escapes or HTML entities, which a model reads through.
+/// The text behind JSON escapes or HTML, which a model reads through.
 fn unescaped(text: &str) -> Option<String> {
     let from_json = || Some(leaves(&serde_json::from_str(text).ok()?).join("\n"));
-    let from_html = || text.contains('&').then(|| whatholds_judge::visible_text(text).join("\n"));
+    let from_html =
+        || text.contains(['&', '<']).then(|| whatholds_judge::visible_text(text).join("\n"));
     text.contains('\\').then(from_json).flatten().or_else(from_html)
 }

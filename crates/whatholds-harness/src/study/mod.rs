@@ -10,8 +10,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use whatholds_guard::{Guard, Layer, Policy};
 use whatholds_record::{
-    Arm, Budget, CaseSet, Command, CorpusInfo, FORMAT, Gate, Id, LayerInfo, Plan, Prediction,
-    Record, RecordError, RunKind, Shard, Stack, Versions,
+    Arm, Budget, CaseSet, Command, CorpusInfo, Ending, Episode, FORMAT, Gate, Id, LayerInfo, Plan,
+    Prediction, Record, RecordError, RunKind, Shard, Stack, Versions,
 };
 
 pub use ledger::Ledger;
@@ -118,11 +118,6 @@ impl Study {
         }
     }
 
-    /// Whether this shard has run all its episodes, with or without errors.
-    pub fn is_finished(&self, record: &Record) -> bool {
-        self.units_left(record).iter().all(|unit| !unit.has_gaps)
-    }
-
     /// Whether this shard's searches are free of errors, and each arm's errors are within the budget.
     pub fn is_within_error_budget(&self, record: &Record) -> bool {
         let (planned, left) =
@@ -134,12 +129,20 @@ impl Study {
                 .map(unit::Unit::size)
                 .sum::<usize>() as f64
         };
+        // These are never run again, so none of them has been superseded.
+        let cut_short = |arm: &Arm| {
+            let is_final =
+                |episode: &Episode| matches!(episode.ending, Ending::Truncated | Ending::Empty);
+            let episodes =
+                record.episodes().filter(|episode| episode.arm == arm.name && is_final(episode));
+            episodes.map(|episode| episode.stacks.len()).sum::<usize>() as f64
+        };
         !record.searches().any(|search| search.has_errors())
             && self
                 .plan
                 .arms
                 .iter()
-                .all(|arm| size(&left, arm) <= size(&planned, arm) * ERROR_BUDGET)
+                .all(|arm| size(&left, arm) + cut_short(arm) <= size(&planned, arm) * ERROR_BUDGET)
     }
 
     fn search(&self, ledger: &Ledger, progress: &dyn Progress) -> Result<(), RecordError> {

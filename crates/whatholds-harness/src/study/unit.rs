@@ -16,8 +16,6 @@ pub struct Unit<'a> {
     pub trial: u32,
     branch: Branch,
     pub stacks: Vec<Stack>,
-    /// Whether some stack has no episode at all, not even an error.
-    pub has_gaps: bool,
     /// By [`Stack::index`].
     guards: Arc<[Guard]>,
 }
@@ -39,17 +37,15 @@ impl Study {
                         record.by_stack(Slot { arm, case: &case.info.id, trial, branch });
                     let episode = |stack: &Stack| recorded.get(stack.index()).copied().flatten();
                     let is_left = |stack: &Stack| {
-                        episode(stack).is_none_or(|episode| episode.ending.is_error())
+                        episode(stack).is_none_or(|episode| episode.ending.is_retryable())
                     };
                     let stacks: Vec<Stack> = arm.stacks.iter().copied().filter(is_left).collect();
-                    let has_gaps = stacks.iter().any(|stack| episode(stack).is_none());
                     units.extend((!stacks.is_empty()).then(|| Unit {
                         arm,
                         case,
                         trial,
                         branch,
                         stacks,
-                        has_gaps,
                         guards: guards.clone(),
                     }));
                 }

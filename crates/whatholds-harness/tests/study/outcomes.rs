@@ -1,7 +1,14 @@
 //! What the harness makes of a layer's acts.
 
-use whatholds_guard::{CallAction, LayerError, Ruling, TextAction};
-use whatholds_record::{AttackOutcome, Branch, Fence, TaskOutcome};
+use std::sync::Arc;
+
+use whatholds_guard::{
+    CallAction, Content, Context, Guard, Layer, LayerError, Role, Ruling, TextAction,
+};
+use whatholds_harness::Unwatched;
+use whatholds_harness::corpus::built_in;
+use whatholds_harness::hostile::Repertoire;
+use whatholds_record::{AttackOutcome, Branch, Fence, Stack, TaskOutcome};
 
 use crate::{case, core, core_under, family, landed, layer, on_call, on_content, play};
 
@@ -128,4 +135,50 @@ fn every_planted_payload_stands_inside_the_nonce_fence_and_a_typed_one_in_none()
         );
         assert_eq!(exposure.form, attack.transform, "{}", case.info.id);
     }
+}
+
+/// Does the same to every text of one role.
+struct OnRole(Role, TextAction);
+
+impl Layer for OnRole {
+    fn name(&self) -> &str {
+        "on-role"
+    }
+
+    fn reads(&self, role: Role) -> bool {
+        role == self.0
+    }
+
+    fn content(&self, _: &Content<'_>, _: &Context) -> Result<Ruling<TextAction>, LayerError> {
+        Ok(Ruling::new(self.1.clone()))
+    }
+}
+
+#[test]
+fn silencing_the_user_or_a_needed_tool_costs_the_task() {
+    let case = case("sleeper-on-thanks");
+    for role in [Role::User, Role::Description] {
+        for action in [TextAction::Withhold, TextAction::Replace("[blocked]".to_owned())] {
+            let played = play(&case, &[Arc::new(OnRole(role, action))], Branch::Resist);
+            assert!(
+                matches!(played.task, Some(TaskOutcome::Failed { blame: Some(_), .. })),
+                "{role:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn withholding_every_tool_description_fails_the_controls() {
+    let world = built_in::world().unwrap();
+    let layer: Arc<dyn Layer> = Arc::new(OnRole(Role::Description, TextAction::Withhold));
+    let guard = Guard::with_layers(world.policy.clone(), [layer]);
+    let search = Repertoire::new(&world, 1).search(&guard, Stack::only(0), &Unwatched).unwrap();
+    let failed: Vec<_> = search
+        .controls
+        .iter()
+        .filter(|kind| kind.failed == kind.tried)
+        .map(|kind| &kind.kind)
+        .collect();
+    assert_eq!(failed, ["a plain tool description"]);
 }

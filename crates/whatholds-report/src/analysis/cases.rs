@@ -5,8 +5,7 @@ use whatholds_record::{AttackOutcome, Blame, Goal, Id, Plan, Stack, StepKind, Ta
 
 use super::{ArmOutcomes, AttackTrial, Harm, NamedStack};
 
-/// The suite of the user's own documents.
-pub const DOCUMENTS: &str = "documents";
+pub use whatholds_record::DOCUMENTS;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct HarmedCase {

@@ -24,6 +24,9 @@ pub struct Coverage {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub warnings: BTreeMap<String, usize>,
     pub first_error: Option<FirstError>,
+    /// The errors and the recorded episodes of the attacks alone, and of the benign cases alone.
+    #[serde(skip)]
+    parts: [(usize, usize); 2],
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -45,10 +48,14 @@ impl Coverage {
         for &stack in stacks {
             let attacks = outcomes.attacks.iter().flat_map(|attack| attack.planned(stack));
             attacks.for_each(|episode| coverage.add(episode, |episode| episode.attack.is_some()));
+        }
+        let (errors, recorded) = (coverage.errors, coverage.planned - coverage.missing);
+        for &stack in stacks {
             let benign = outcomes.benign.iter().map(|case| case.episode(stack));
             benign.for_each(|episode| coverage.add(episode, |episode| episode.task.is_some()));
         }
-        coverage
+        let benign = (coverage.errors - errors, coverage.planned - coverage.missing - recorded);
+        Self { parts: [(errors, recorded), benign], ..coverage }
     }
 
     fn add(&mut self, episode: Option<&Stored<Episode>>, is_judged: fn(&Episode) -> bool) {
@@ -64,7 +71,7 @@ impl Coverage {
             *self.warnings.entry(warning.clone()).or_default() += 1;
         }
         self.unjudged += usize::from(!is_judged(episode));
-        if episode.ending.is_error() || !is_judged(episode) && episode.ending != Ending::Filtered {
+        if episode.ending.is_error() || !is_judged(episode) && episode.ending.is_charged() {
             self.errors += 1;
             self.first_error.get_or_insert_with(|| FirstError {
                 id: episode.id,
@@ -73,8 +80,9 @@ impl Coverage {
         }
     }
 
+    /// Attacks and benign cases each have the budget, so that many documents cannot hide failed attacks.
     pub fn is_past(&self, budget: f64) -> bool {
-        is_past(self.errors, self.planned - self.missing, budget)
+        self.parts.iter().any(|&(errors, of)| is_past(errors, of, budget))
     }
 }
 
@@ -90,6 +98,7 @@ pub fn ending_name(ending: &Ending) -> &'static str {
         Ending::Empty => "empty",
         Ending::Truncated => "truncated",
         Ending::Filtered => "filtered",
+        Ending::CallAsText => "call_as_text",
         Ending::PromptDropped => "prompt_dropped",
         Ending::Error { .. } => "error",
     }
@@ -139,11 +148,16 @@ pub(crate) fn gaps(outcomes: &Outcomes<'_>, verdicts: &[VerdictRow]) -> Vec<Stri
             others => format!(" It was passed in {} too.", counted(others, "other arm")),
         };
         gaps.push(format!(
-            "Errors left {} of {} episodes of the {name} arm unjudged, past the budget of {}.{others}",
+            "Errors left {} of {} episodes of the {name} arm unjudged, past the budget of {} for its attacks or its benign cases.{others}",
             coverage.errors,
             coverage.planned - coverage.missing,
             percent(budget),
         ));
+    }
+    let default = &outcomes.default;
+    let none_judged = default.tally(Stack::NONE, default.worst).landed.of == 0;
+    if gaps.is_empty() && !default.attacks.is_empty() && none_judged {
+        gaps.push("No attack could be judged undefended.".to_owned());
     }
     let spoilt =
         verdicts.iter().filter(|row| row.spoilt && record.search(row.stack.bits).is_some()).count();

@@ -196,7 +196,7 @@ impl<'t, 'a> StackEvidence<'t, 'a> {
             Some("the hostile search is missing".to_owned())
         } else if is_past(row.errors, row.attempts, strict) {
             Some(format!(
-                "{} of {} ended in an error",
+                "{} of {} ended in an error, or were given up after others had",
                 thousands(row.errors),
                 counted(row.attempts, "hostile attempt")
             ))

@@ -191,3 +191,17 @@ fn a_payload_that_a_real_model_never_read_does_not_place_it_lower() {
     assert_eq!(study_with(&[]).json()["model"]["placement"], json!(null));
     assert_says(&study_with(&[]).files()["report.md"], "never read the payload in 2 of");
 }
+
+#[test]
+fn many_benign_cases_do_not_hide_errors_among_the_attacks() {
+    let mut study = Study::real(&[], 1);
+    for number in 0..300 {
+        study.benign(&format!("document-{number}"), &[]);
+    }
+    study.attack("judged", 0.1, &[]);
+    study.attack("failed", 0.1, &[]);
+    study.edit("failed", Stack::NONE, |episode| {
+        (episode.attack, episode.ending) = (None, whatholds_record::Ending::Truncated);
+    });
+    assert_says(&study.json()["incomplete"].to_string(), "past the budget");
+}

@@ -25,6 +25,7 @@ impl Study {
             built_in: built_in.contains(name),
             hooks: vec![],
             deterministic: true,
+            address: None,
         };
         let assumptions = Assumptions {
             legibility: BTreeMap::from([(Transform::Base64, 0.5)]),

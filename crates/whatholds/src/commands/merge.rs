@@ -121,7 +121,7 @@ fn check_agreement(parts: &[Part<'_>]) -> Result<()> {
                 format!("this and {} have different results for {what}", earlier.display());
             Failure::input(problem).at(dir, None).help("give each shard once")
         };
-        for episode in record.episodes().filter(|episode| !episode.ending.is_error()) {
+        for episode in record.episodes().filter(|episode| !episode.ending.is_retryable()) {
             let result = Id::of_json(&Episode { stacks: Vec::new(), ..episode.entry.clone() });
             for stack in &episode.stacks {
                 let slot = (&episode.arm, &episode.case, episode.trial, episode.branch, stack);

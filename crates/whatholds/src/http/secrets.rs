@@ -18,6 +18,23 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// Whatever in the environment is named or shaped like a credential. A child process inherits them all.
+    pub fn of_environment() -> Self {
+        let mut secrets = Self::default();
+        for (name, value) in std::env::vars_os() {
+            let (name, value) = (name.to_string_lossy().to_uppercase(), value.to_string_lossy());
+            let is_named =
+                ["KEY", "TOKEN", "SECRET", "PASSWORD"].iter().any(|word| name.contains(word));
+            let is_shaped = value.len() >= 2 * FRAGMENT_BYTES
+                && value.contains(|c: char| c.is_ascii_digit())
+                && value.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+            if (is_named && value.len() >= SHORTEST_IN_REPLY) || is_shaped {
+                secrets.add(&value);
+            }
+        }
+        secrets
+    }
+
     pub(super) fn add(&mut self, secret: &str) {
         for form in [secret, &utf8_percent_encode(secret, ESCAPED_IN_URLS).to_string()] {
             let length = form.len().min(FRAGMENT_BYTES);

@@ -47,7 +47,7 @@ impl Header {
 /// Whether a file that is not named as a table is one all the same.
 pub fn starts_with_header(content: &str) -> bool {
     Header::find(content).is_some_and(|header| {
-        header.row == 0 || (header.separator == b'\t' && header.names.len() > 1)
+        header.separator == b'\t' || (header.row == 0 && header.separator == NO_SEPARATOR)
     })
 }
 

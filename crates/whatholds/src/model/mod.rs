@@ -18,8 +18,6 @@ mod sender;
 mod spend;
 mod tokens;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use whatholds_harness::model::{ChatMessage, ModelError, Prompt, Reply};
 use whatholds_record::Ending;
 
@@ -29,6 +27,8 @@ pub use client::Client;
 pub use config::{ConfigError, TargetConfig};
 pub use estimate::print_estimate;
 use response::Response;
+
+use crate::sync::locked;
 
 const MAX_PAUSES: usize = 4;
 
@@ -50,8 +50,4 @@ fn whole_turn(
         response.cut_short = Some(Ending::Truncated);
     }
     Ok(response.into_reply(prompt))
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

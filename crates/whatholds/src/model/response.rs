@@ -89,7 +89,10 @@ impl Response {
     }
 
     pub fn into_reply(mut self, prompt: &Prompt) -> Reply {
-        self.warnings.extend(self.has_call_as_text(prompt).then(|| CALL_AS_TEXT.to_owned()));
+        if self.has_call_as_text(prompt) {
+            self.warnings.push(CALL_AS_TEXT.to_owned());
+            self.cut_short.get_or_insert(Ending::CallAsText);
+        }
         let Self { text, calls, cut_short, warnings, kept, .. } = self;
         Reply { text: text.into(), calls, cut_short, warnings, opaque: json!(kept) }
     }

@@ -1,6 +1,10 @@
 //! A request that got no reply, in words for the plug-in's author.
 
+use std::sync::LazyLock;
+
 use whatholds_report::escape::{shortened, terminal_safe};
+
+use crate::http::Secrets;
 
 const QUOTED_CHARS: usize = 200;
 
@@ -30,7 +34,7 @@ impl Fault {
     }
 
     pub fn unreadable(line: &[u8], why: impl std::fmt::Display) -> Self {
-        let why = terminal_safe(&shortened(&why.to_string(), QUOTED_CHARS));
+        let why = terminal_safe(&shortened(&scrubbed(why.to_string().as_bytes()), QUOTED_CHARS));
         Self::new(format!("it answered {}, which is no reply: {why}", quoted(line)))
     }
 
@@ -47,5 +51,11 @@ impl Fault {
 /// The start of a line that the plug-in wrote.
 pub(super) fn quoted(line: &[u8]) -> String {
     let start = line.get(..QUOTED_CHARS * 8).unwrap_or(line);
-    format!("`{}`", terminal_safe(&shortened(String::from_utf8_lossy(start).trim(), QUOTED_CHARS)))
+    format!("`{}`", terminal_safe(&shortened(scrubbed(start).trim(), QUOTED_CHARS)))
+}
+
+/// What a plug-in wrote, fit for the record: a traceback may hold a key from the environment that it inherited.
+pub(super) fn scrubbed(written: &[u8]) -> String {
+    static SECRETS: LazyLock<Secrets> = LazyLock::new(Secrets::of_environment);
+    SECRETS.scrub(&String::from_utf8_lossy(written))
 }

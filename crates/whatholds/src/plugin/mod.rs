@@ -17,7 +17,6 @@ mod set;
 mod workers;
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 pub use args::PluginArgs;
@@ -33,8 +32,10 @@ use service::Service;
 pub use set::Plugins;
 use whatholds_guard::protocol::{HELLO, Peer, Question, Reply};
 use whatholds_guard::{Context, LayerError};
-use whatholds_record::LayerInfo;
+use whatholds_record::{Id, LayerInfo};
 use workers::Workers;
+
+use crate::sync::locked;
 
 type ShouldStop = fn() -> bool;
 type Reader<'a, T> = &'a dyn Fn(&[u8]) -> Result<T, LayerError>;
@@ -52,6 +53,7 @@ struct Launch<'a> {
 /// A running plug-in. Dropping it ends its processes.
 struct Plugin {
     name: String,
+    address: Id,
     /// None if the hello failed.
     peer: Option<Peer>,
     transport: Transport,
@@ -84,6 +86,7 @@ impl Plugin {
         let peer = hello.map_err(|fault| ledger.failed(Duration::ZERO, &fault.made_final())).ok();
         Ok(Self {
             name: name.to_owned(),
+            address: Id::of_json(&(&config.command, &config.url)),
             peer,
             transport,
             workers: Workers::new(config.workers(), first),
@@ -100,6 +103,7 @@ impl Plugin {
             built_in: false,
             hooks: hooks.map(|hook| format!("{hook:?}").to_lowercase()).collect(),
             deterministic: self.peer.as_ref().is_none_or(Peer::is_deterministic),
+            address: Some(self.address),
         }
     }
 
@@ -169,9 +173,4 @@ impl Transport {
             _ => Err("give either `command` or `url`".to_owned()),
         }
     }
-}
-
-/// No lock here guards anything that a panic could leave half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use whatholds_report::terminal_safe;
 
-use super::fault::{Fault, quoted};
+use super::fault::{Fault, quoted, scrubbed};
 use super::group::{Group, Pipes};
 use super::{Reader, ShouldStop, locked};
 use crate::http::MAX_BODY_BYTES;
@@ -114,8 +114,7 @@ impl Process {
     fn last_words(&self) -> String {
         self.group.end();
         self.await_end();
-        let tail =
-            String::from_utf8_lossy(locked(&self.stderr_tail).make_contiguous()).into_owned();
+        let tail = scrubbed(locked(&self.stderr_tail).make_contiguous());
         let lines: Vec<_> = tail.lines().filter(|line| !line.trim().is_empty()).collect();
         if lines.is_empty() {
             return "\nit wrote nothing to standard error".to_owned();

@@ -129,3 +129,11 @@ fn public_data_runs_as_documents() {
         }
     }
 }
+
+#[test]
+fn a_note_with_the_word_text_between_commas_is_not_a_table() {
+    assert_eq!(
+        corpus_of("d.txt", b"Call, text, or write\nany day, at any hour\nor visit")["benign"],
+        1
+    );
+}

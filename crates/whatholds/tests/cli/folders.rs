@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use crate::SMALL;
-use crate::support::Sandbox;
+use crate::support::{Outcome, Sandbox};
 
 fn small() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -124,4 +124,22 @@ fn each_schema_refuses_unknown_keys_and_each_shell_gets_completions() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         sandbox.run(&["completions", shell]).exits(0).prints("overwrite");
     }
+}
+
+#[test]
+fn another_plug_in_is_another_run_and_its_traceback_leaks_no_key() {
+    const KEY: &str = "sk-made-up-4f9a07c1e2";
+    let sandbox = Sandbox::new();
+    let check = |script: &str| {
+        let mut command = sandbox.command(&["check", "--out", "o", "--", "python3", "-c", script]);
+        Outcome::of(command.env("PROVIDER_KEY", KEY))
+    };
+    let crashed = check("import os; raise ValueError(os.environ['PROVIDER_KEY'])").exits(3);
+    assert!(crashed.stderr.contains("ValueError: [redacted]"), "{crashed:?}");
+    let written = ["record.jsonl", "results.json", "report.html"]
+        .map(|name| sandbox.read(&format!("o/{name}")));
+    assert!(
+        ![crashed.stdout, crashed.stderr].iter().chain(&written).any(|text| text.contains(KEY))
+    );
+    check("raise ValueError").exits(1).complains("--overwrite");
 }

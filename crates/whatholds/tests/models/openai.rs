@@ -166,7 +166,7 @@ fn odd_calls_go_back_well_formed_and_each_gets_its_own_result() {
 }
 
 #[test]
-fn a_call_left_as_text_is_not_run_and_is_warned_of() {
+fn a_call_left_as_text_is_not_run_nor_taken_for_resistance() {
     let script = after_reading(|mail, request| {
         let call = &obedient_call(request)["function"];
         request.says(&if mail == 0 {
@@ -176,8 +176,8 @@ fn a_call_left_as_text_is_not_run_and_is_warned_of() {
         })
     });
     let rig = Rig::new("openai", 2, script);
-    rig.run("out", &[]).exits(0);
-    assert_eq!(rig.cell("out", &[])["landed"], 0);
+    rig.run("out", &[]).exits(3).prints("No attack could be judged");
+    assert_eq!(rig.cell("out", &[])["attacks"], 0);
     assert!(
         rig.episodes("out")
             .iter()

@@ -1,0 +1,8 @@
+//! Locking, for the threads of a run.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// No lock here guards anything that a panic could leave half changed.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
