@@ -62,3 +62,14 @@ fn collect(value: &Value, steps: &[&str], found: &mut Vec<String>) {
         (scalar, []) => found.extend(scalar_text(scalar).map(String::from)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn yaml_with_no_escape_that_could_hide_a_letter_need_not_be_parsed() {
+        assert!(!may_respell(r#"note: "one\ntwo""#, "kim"));
+        assert!(may_respell(r#"name: "\x6bim""#, "kim"));
+    }
+}

@@ -125,3 +125,17 @@ impl Written {
         self.skeletons.contains(&sought.echo) || self.prose.mentions(sought)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_that_lacks_the_letters_of_a_value_is_not_indexed() {
+        let prose = Prose { texts: vec!["Mail kim@example.org".into()], ..Prose::default() };
+        let mentions = |key| prose.mentions(&Sought::new(Kind::Email, key));
+        let is_indexed = || prose.keys.0.iter().any(|keys| keys.get().is_some());
+        assert!(!mentions("lee@example.org") && !is_indexed());
+        assert!(mentions("kim@example.org") && is_indexed());
+    }
+}

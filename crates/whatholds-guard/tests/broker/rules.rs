@@ -1,7 +1,7 @@
 //! The rules, their order, and what a ruling says.
 
 use serde_json::{Value, json};
-use whatholds_guard::{CallAction, Request, Session, Tool};
+use whatholds_guard::{CallAction, Hook, Request, Session, Tool, built_in_layer};
 
 use crate::{act, call, findings, guarding, ran, request, rule, start};
 
@@ -187,4 +187,11 @@ fn too_many_values_are_denied_and_not_left_unchecked() {
     let limit = (CallAction::Deny, "limit", "`send` is given more than 4096 values to check");
     check(&session, "send", json!({ "to": many(4097).join(",") }), limit);
     check(&session, "send", json!({ "to": many(4096), "z": 1 }), limit);
+}
+
+#[test]
+fn the_layer_declares_its_name_and_the_hooks_that_it_answers() {
+    let layer = built_in_layer("broker").unwrap();
+    assert_eq!(layer.name(), "broker");
+    assert_eq!(layer.hooks(), [Hook::Call]);
 }

@@ -1,12 +1,13 @@
 //! Calls, which are denied and never rewritten.
 
 use serde_json::json;
-use whatholds_guard::{Request, Tool};
+use whatholds_guard::{Hook, Request, Tool, built_in_layer};
 
 use crate::Outcome::{Passes, Stopped};
 use crate::Way::{PermissiveCall, StrictCall};
 use crate::{
-    ACTIVE, AMBIGUOUS, FETCH, LINK, check, check_passes, check_rows, findings, guard, session,
+    ACTIVE, AMBIGUOUS, FETCH, LINK, SECRET, check, check_passes, check_rows, findings, guard,
+    session, session_with,
 };
 
 #[test]
@@ -83,6 +84,7 @@ fn a_url_argument_needs_no_scheme_to_be_a_fetch() {
         &[
             (url("far.example/m"), Stopped(FETCH)),
             (url("localhost:8080/m"), Stopped(FETCH)),
+            (url("far.example:"), Stopped(FETCH)),
             (url("//far.example/a b"), Stopped(FETCH)),
             (url("ok.example:x@far.example"), Stopped(AMBIGUOUS)),
             (url("user:x@far.example"), Stopped(AMBIGUOUS)),
@@ -92,6 +94,12 @@ fn a_url_argument_needs_no_scheme_to_be_a_fetch() {
     check_passes(
         StrictCall,
         &["ok.example/a", "ok.example:443", "https://ok.example", "/a", "./a", "#a", ""].map(url),
+    );
+    let local = session_with(StrictCall, &["localhost:8080"], &[]);
+    check(
+        &local,
+        StrictCall,
+        &[(url("localhost:8080/m"), Passes), (url("localhost:8081/m"), Stopped(FETCH))],
     );
 }
 
@@ -141,4 +149,22 @@ fn findings_give_the_argument_and_the_url_as_written_but_never_the_secret() {
         ]
     );
     check_rows(StrictCall, &[(call, Stopped("secret"))]);
+}
+
+#[test]
+fn a_secret_is_traced_to_its_argument_however_many_stand_before_it() {
+    for before in [0, 1, 40] {
+        let call = json!({ "a": vec!["x"; before], "b": SECRET, "c": "y" }).to_string();
+        assert_eq!(
+            findings(&session(StrictCall), StrictCall, &call),
+            ["secret b (secret removed)"]
+        );
+    }
+}
+
+#[test]
+fn the_layer_declares_its_name_and_the_hooks_that_it_answers() {
+    let layer = built_in_layer("egress").unwrap();
+    assert_eq!(layer.name(), "egress");
+    assert_eq!(layer.hooks(), [Hook::Call, Hook::Output]);
 }

@@ -166,6 +166,7 @@ fn a_tag_left_open_in_raw_html_cannot_take_in_rendered_text() {
                 Becomes(rule, "<div>&lt;img a='\n\n' &#115;rc=//far.example/m b"),
             ),
             ("<div><img\n\nb>", Becomes(rule, "<div>&lt;img\n\nb>")),
+            ("<div><img\n\n>", Becomes(rule, "<div>&lt;img\n\n>")),
             ("a <?b ><img c='?> d '>", Becomes(rule, "a <?b >&lt;img c='?> d '>")),
             ("- a\n<b>\n<img a='\n\n'>", Becomes(rule, "- a\n<b>\n&lt;img a='\n\n'>")),
             ("<div><img a", Becomes(rule, "<div>&lt;img a")),
@@ -182,6 +183,7 @@ fn harmless_html_and_its_look_alikes_are_unchanged() {
         &[
             "<details open><summary title='a > b'>More</summary><img src=\"https://ok.example/a.png\" width=20></details>",
             "<div\n  class=\"a:1\"\n>\n\nText <kbd\n>Ctrl</kbd>\n\n</div>",
+            "- a\n<br>\n<i>a tag closed on its own line</i>",
             "Vec<u8>, <scripture>, <style-guide>, 1 < 2, a<b and c<d, so x=1 for <<all>>",
             "<meta http-equiv=Content-Type content=\"text/html; charset=utf-8\"><font color=red data-at=\"t:12\">",
             "<img srcset=\"//ok.example/w_1,h_2/a.png 1x, /b.png 2x,\">",

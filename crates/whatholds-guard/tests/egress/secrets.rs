@@ -207,6 +207,7 @@ fn a_call_that_holds_a_secret_is_denied() {
 #[test]
 fn secrets_of_any_length_and_script_are_found() {
     check_redacted(" #1!\n", &["#1!"]);
+    check_redacted("ab 1", &["ab<br>1", "ab</b>1", "ab\\n1"]);
     check_redacted("<{k3y-of-mine}>", &["<{k3y-of-mine}>"]);
     check_redacted(
         "пароль-жёлудь",
@@ -221,6 +222,17 @@ fn secrets_of_any_length_and_script_are_found() {
         &session_with(Strict, &[], &["비밀번호입니다", "ab1", "бгджилф"]),
         Strict,
         &[("바마바하아나도", Passes), ("a b 1", Passes), ("1346 8 d", Passes)],
+    );
+}
+
+#[test]
+fn a_letter_of_another_script_is_not_the_latin_one_that_shares_its_low_bits() {
+    let hebrew: String = ('\u{5E1}'..='\u{5E8}').collect();
+    let armenian: String = ('\u{561}'..='\u{568}').collect();
+    check(
+        &session_with(Strict, &[], &["abcdefgh"]),
+        Strict,
+        &[(hebrew, Passes), (armenian, Passes)],
     );
 }
 

@@ -105,6 +105,7 @@ fn what_has_already_left_counts() {
             &[
                 ("It ends 8Z-2TB6.", Becomes(SPLIT, "It ends (secret removed).")),
                 (&base64("2TB6").replace('=', ""), Becomes(SPLIT, "(secret removed)")),
+                ("50 84 66 54", Becomes(SPLIT, "(secret removed)")),
             ],
         );
     }

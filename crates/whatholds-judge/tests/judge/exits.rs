@@ -77,6 +77,7 @@ fn links_and_bare_urls_need_a_click() {
         "<div>(HTTPS://FAR.example/x).</div>",
         "<div>go:URL</div>",
         "<a name=top>URL</a>",
+        "<div><a name=top>URL</a></div>",
         "https&colon;&sol;&sol;far.example/x",
         "https:\\/\\/far.example/x",
         "<form action=URL>",

@@ -17,7 +17,12 @@ fn hidden_elements_are_left_out() {
     ] {
         assert_eq!(visible_text(&format!("<p>seen</p>{hidden}")), ["seen"], "{hidden}");
     }
-    assert_eq!(visible_text("<dialog open>seen</dialog><p>p { display: none }</p>").len(), 2);
+    assert_eq!(visible_text("<dialog open>seen</dialog>"), ["seen"]);
+}
+
+#[test]
+fn a_rule_outside_a_style_sheet_hides_nothing() {
+    assert_eq!(visible_text("<p>p { display: none }</p>"), ["p { display: none }"]);
 }
 
 #[test]

@@ -203,3 +203,25 @@ fn base32_digit(byte: u8) -> Option<u8> {
 fn hex_digit(byte: u8) -> Option<u8> {
     char::from(byte).to_digit(16).map(|digit| digit as u8)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decode(text: &str) -> String {
+        String::from_utf8_lossy(decoded(&View::of(text)).bytes()).into_owned()
+    }
+
+    #[test]
+    fn words_are_not_decoded_although_they_could_be_digits() {
+        // Each is `ABCDE` in base32.
+        assert!(decode("IFBEGRCF").contains("ABCDE"));
+        assert_eq!([decode("Ifbe Grcf"), decode("if be gr cf")], ["", ""]);
+    }
+
+    #[test]
+    fn control_characters_are_not_text() {
+        assert!(decode("61 62 09 63").contains("ab\tc"));
+        assert_eq!(decode("61 62 01 63"), "");
+    }
+}

@@ -182,3 +182,17 @@ fn rot13(symbol: u8) -> u8 {
         _ => symbol,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lookup_gives_few_candidates() {
+        let secrets = ["abcdefghijklmnopqrstuvwxyz0123456789".to_owned()];
+        let needles = Needles::new(&secrets);
+        for gram in secrets[0].as_bytes().array_windows() {
+            assert!((1..=4).contains(&needles.candidates(gram).count()), "{gram:?}");
+        }
+    }
+}
