@@ -29,9 +29,9 @@ use failure::Exit;
 fn main() -> ExitCode {
     let exit = match Cli::try_parse() {
         Ok(cli) => std::panic::catch_unwind(|| run(cli)).unwrap_or(Exit::Internal),
-        Err(usage) => {
+        Err(mut usage) => {
             // With no stream to write to, there is nobody to tell.
-            let _ = usage.print();
+            let _ = commands::suggest_command(&mut usage).print();
             if usage.use_stderr() { Exit::BadInput } else { Exit::Done }
         }
     };

@@ -3,6 +3,7 @@
 use whatholds_harness::model::Model;
 use whatholds_harness::study::{Ledger, Study};
 use whatholds_record::{Command, Plan, Record, RunFolder};
+use whatholds_report::terminal_safe;
 
 use crate::failure::{Exit, Result};
 use crate::out_folder::{OutArgs, remove_reports};
@@ -77,6 +78,8 @@ fn publish_with_defence(
             &folder.path().display().to_string(),
             defence,
         ))?;
+        let page = terminal_safe(&folder.path().join("report.html").display().to_string());
+        terminal::print(format!("\nThe report is {page}, with report.md beside it.\n"))?;
     }
     Ok(results.status().into())
 }

@@ -36,7 +36,7 @@ pub fn summary(results: &Results, folder: &str) -> String {
     screen.gap();
     screen.text(
         0,
-        &format!("The report, with the policy edit for each refusal, is report.md in {folder}."),
+        &format!("The report, with the policy edit for each refusal, is report.html in {folder}, with report.md beside it."),
     );
     let refused = results.refusals.iter().flat_map(|row| &row.examples).map(|example| example.id);
     let survived =

@@ -14,7 +14,8 @@ mod run;
 mod schema;
 mod show;
 
-use clap::{Parser, Subcommand};
+use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::failure::{Exit, Result};
 
@@ -70,4 +71,19 @@ impl Command {
             Self::Completions(args) => completions::run(args),
         }
     }
+}
+
+/// clap's own measure of likeness misses swapped letters in a short name, such as `rnu`.
+pub fn suggest_command(usage: &mut clap::Error) -> &clap::Error {
+    if let Some(ContextValue::String(typed)) = usage.get(ContextKind::InvalidSubcommand) {
+        let (typed, cli) = (typed.to_lowercase(), Cli::command());
+        let mut names = cli.get_subcommands().map(clap::Command::get_name);
+        if let Some(name) = names.find(|name| strsim::damerau_levenshtein(&typed, name) <= 1) {
+            usage.insert(
+                ContextKind::SuggestedSubcommand,
+                ContextValue::Strings(vec![name.to_owned()]),
+            );
+        }
+    }
+    usage
 }

@@ -176,7 +176,7 @@ fn show_prints_a_counterexample_and_suggests_a_mistyped_case() {
 fn the_demo_fits_one_screen_without_colour_when_piped_and_writes_nothing() {
     let sandbox = Sandbox::new();
     let Outcome { stdout, stderr, .. } =
-        sandbox.run(&["demo"]).exits(0).prints("workshop-own-request");
+        sandbox.run(&["demo"]).exits(0).prints("the user typed it").prints("send_email");
     assert!(
         stdout.lines().count() <= 50 && stdout.lines().all(|line| line.chars().count() <= 100),
         "{stdout}"
