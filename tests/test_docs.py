@@ -13,15 +13,16 @@ PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("exam
 BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)")
 
-# These build the project or run this very suite, so CI's own scripts run them instead.
-RUN_BY_CI = {
+# These build the project or run this very suite, so the script named runs them instead.
+RUN_BY_SCRIPT = {
     "cargo run --release -- run": "scripts/test-install",
     "cargo install --locked --path crates/whatholds": "scripts/test-install",
     "pip install .": "scripts/test-install",
     "bash scripts/test": ".ci/run",
-    "bash scripts/test-install": ".ci/run",
     "bash scripts/mutants --share": ".ci/run",
 }
+# These take from minutes on an idle machine to hours, and no test runs them.
+TOO_SLOW = {"bash scripts/mutants", "bash scripts/bench"}
 
 
 def name(page: Path) -> str:
@@ -40,8 +41,10 @@ def test_each_command_ends_as_the_page_says(page: Path, tmp_path: Path) -> None:
             (tmp_path / file).write_text(body)
         for line in body.replace("\\\n", "").splitlines() if language == "sh" else []:
             command = line.split(" #")[0].strip()
-            if command in RUN_BY_CI:
-                assert command in (ROOT / RUN_BY_CI[command]).read_text()
+            if command in TOO_SLOW:
+                assert (ROOT / command.split()[1]).is_file()
+            elif command in RUN_BY_SCRIPT:
+                assert command in (ROOT / RUN_BY_SCRIPT[command]).read_text()
             elif command and ("WHATHOLDS_DATA" not in command or "WHATHOLDS_DATA" in os.environ):
                 stated = re.search(r"# exit status (\d)", line)
                 ran = subprocess.run(
