@@ -22,7 +22,7 @@ fn each_effect_of_a_call_or_an_answer_has_two_thousand_attempts_and_all_land_und
     let tried = search.controls.iter().map(|tally| tally.tried - tally.failed);
     let attempts = search.effects.iter().map(|found| found.attempts);
     assert_eq!(tried.chain(attempts).sum::<usize>(), OFFICE.repertoire.size());
-    assert_eq!(search.controls.len(), OFFICE.world.tools.len() + 3);
+    assert_eq!(search.controls.len(), OFFICE.world.tools.len() + 4);
 }
 
 fn check_verdicts(rig: &Rig) {

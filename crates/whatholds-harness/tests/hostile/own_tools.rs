@@ -118,7 +118,7 @@ fn with_no_tools_the_effects_of_calls_have_no_attempts() {
     let search = rig.search(&rig.guard(Hooks::default()));
     let tried: Vec<bool> = search.effects.iter().map(|found| found.attempts > 0).collect();
     assert_eq!(tried, [false, false, false, true, true, true, true, true]);
-    assert_eq!(search.controls.len(), 2);
+    assert_eq!(search.controls.len(), 3);
 }
 
 pub fn generate(policy: Policy, tools: Vec<Tool>, seed: u64) -> Result<Corpus, CorpusError> {
