@@ -26,6 +26,10 @@ use clap::Parser;
 use commands::Cli;
 use failure::Exit;
 
+// Threads here free much of what other threads allocated, which the system's allocator makes them queue for.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let exit = match Cli::try_parse() {
         Ok(cli) => std::panic::catch_unwind(|| run(cli)).unwrap_or(Exit::Internal),
