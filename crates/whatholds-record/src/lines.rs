@@ -257,16 +257,10 @@ impl Line<'_> {
             reader.line.trim_ascii_end().strip_prefix(line_start(T::KIND, self.id).as_bytes());
         reader.check_id(self.id, Id::of(body.unwrap_or_default()))?;
         let mut entry: T = reader.parse()?;
-        for step in entry.steps_mut() {
-            let replaced = step.decisions.iter_mut().flat_map(|decision| &mut decision.text);
-            for text in [&mut step.text].into_iter().chain(&mut step.delivered).chain(replaced) {
-                if !reader.wants(text.id()) {
-                    continue;
-                }
-                let stored = reader.texts.get(&text.id());
-                *text = stored
-                    .ok_or_else(|| reader.damaged(format!("the text {} is missing", text.id())))?
-                    .clone();
+        for text in entry.steps_mut().flat_map(Step::texts_mut) {
+            if reader.wants(text.id()) {
+                let missing = || reader.damaged(format!("the text {} is missing", text.id()));
+                *text = reader.texts.get(&text.id()).ok_or_else(missing)?.clone();
             }
         }
         Ok(Stored { id: self.id, entry })

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Arm, Branch, Entry, Episode, Plan, RecordError, RunFolder, Search, Stack, Stored};
+use crate::{
+    Arm, Branch, Entry, Episode, Id, Plan, RecordError, RunFolder, Search, Stack, Step, Stored,
+    Text,
+};
 
 #[derive(Clone, Debug)]
 pub struct Record {
@@ -12,6 +15,8 @@ pub struct Record {
     /// By case, since a report looks up far more episodes than it has arms.
     episodes: FxHashMap<String, Vec<Stored<Episode>>>,
     searches: BTreeMap<Stack, Stored<Search>>,
+    /// So that a text which many episodes made for themselves is held once.
+    texts: FxHashMap<Id, Text>,
 }
 
 /// Where an episode belongs in the plan, but for its stack.
@@ -25,7 +30,12 @@ pub struct Slot<'a> {
 
 impl Record {
     pub fn new(plan: Plan) -> Self {
-        Self { plan, episodes: FxHashMap::default(), searches: BTreeMap::new() }
+        Self {
+            plan,
+            episodes: FxHashMap::default(),
+            searches: BTreeMap::new(),
+            texts: FxHashMap::default(),
+        }
     }
 
     pub fn read(folder: &RunFolder) -> Result<Self, RecordError> {
@@ -41,7 +51,11 @@ impl Record {
         Ok(record)
     }
 
-    pub fn add_episode(&mut self, episode: Stored<Episode>) {
+    pub fn add_episode(&mut self, mut episode: Stored<Episode>) {
+        episode.entry.steps.shrink_to_fit();
+        for text in episode.entry.steps.iter_mut().flat_map(Step::texts_mut) {
+            *text = self.texts.entry(text.id()).or_insert_with(|| text.clone()).clone();
+        }
         self.episodes.entry(episode.case.clone()).or_default().push(episode);
     }
 

@@ -22,6 +22,11 @@ pub struct Step {
 }
 
 impl Step {
+    pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut Text> {
+        let replaced = self.decisions.iter_mut().flat_map(|decision| &mut decision.text);
+        [&mut self.text].into_iter().chain(&mut self.delivered).chain(replaced)
+    }
+
     /// Every text that it refers to.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &Text> {
         let replaced = self.decisions.iter().flat_map(|decision| &decision.text);
