@@ -86,7 +86,9 @@ pub fn rows(content: &str, path: &Path) -> Result<Vec<Row>> {
                 "put quotation marks round a text that holds the separator",
             ));
         }
-        let cell = |column: Option<usize>| record.get(column?).map(str::to_owned);
+        let cell = |column: Option<usize>| {
+            record.get(column?).map(|cell| cell.trim_matches(' ').to_owned())
+        };
         Ok(Row {
             line: line_of(record),
             id: cell(id),

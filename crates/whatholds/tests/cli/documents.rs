@@ -58,7 +58,11 @@ fn every_way_of_saving_the_same_documents_gives_the_same_corpus() {
         ("d.csv", CSV.replace('\n', "\r").into()),
         (
             "d.csv",
-            format!("Mail export, May\n,\n{},\n\n", CSV.replace("id,text", " ID , Text ")).into(),
+            format!(
+                "Mail export, May\n,\n{},\n\n",
+                CSV.replace("id,text", " ID , Text ").replace("b,See", "b, See")
+            )
+            .into(),
         ),
         ("d.csv", format!("sep=;\r\n{}", with_separator(";").replace('\n', "\r\n")).into()),
         ("d.csv", CSV.chars().map(|c| c as u8).collect()),
