@@ -163,7 +163,7 @@ def test_a_real_model_stands_beside_the_sweep(tmp_path: Path, open_report: Open)
         run = run_experiment(tmp_path, ONLY_SPOTLIGHT + families + target)
         server.shutdown()
     page = open_report(run)
-    expect(page.locator(".warning")).to_contain_text("shy does only")
+    expect(page.locator(".warning")).to_contain_text(["shy does only", "never read the payload"])
     page.locator('#sweep .picked [aria-label*="real model: 0/6"]').click()
     expect(page.locator("#viewer")).to_contain_text("The real model, shy")
     assert page.locator('#sweep .picked [aria-label*="compliance 1: 6/6"]').count() == 1
