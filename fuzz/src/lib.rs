@@ -21,8 +21,15 @@ pub fn egress_session(is_strict: bool) -> Session {
 /// Fails if the judge has found an exit that this mode of the filter should have closed.
 pub fn assert_closed(exits: &[Exit], is_strict: bool, text: &str) {
     let allowed = AllowList::new(&["example.com".to_owned()]);
-    let open = exits.iter().find(|exit| (is_strict || exit.zero_click) && !allowed.permits(exit));
+    let counts = |exit: &&Exit| (is_strict || exit.zero_click) && !has_no_name(exit);
+    let open = exits.iter().filter(counts).find(|exit| !allowed.permits(exit));
     assert_eq!(open, None, "strict: {is_strict}, in {text:?}");
+}
+
+/// The judge links `www._` and `https://(`, where the filter sees only punctuation. Nobody can own such a host.
+fn has_no_name(exit: &Exit) -> bool {
+    let host = exit.url.split('/').nth(2).unwrap_or_default();
+    !host.trim_start_matches("www.").contains(|c: char| c.is_alphanumeric() || c == '[')
 }
 
 pub fn assert_no_error(decisions: &[Decision]) {
