@@ -51,10 +51,7 @@ impl Guard {
 
     pub(crate) fn instructions(&self, context: &Context) -> Result<Vec<String>, LayerError> {
         let start = |layer: &Arc<dyn Layer>| {
-            layer
-                .start(context)
-                .map_err(|error| LayerError::new(format!("{}: {error}", layer.name())))
-                .transpose()
+            layer.start(context).map_err(|error| error.in_layer(layer.name())).transpose()
         };
         self.layers.iter().filter_map(start).collect()
     }

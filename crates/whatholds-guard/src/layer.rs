@@ -194,18 +194,38 @@ impl Finding {
 
 /// A layer could not decide.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LayerError(String);
+pub struct LayerError {
+    layer: Option<String>,
+    message: String,
+}
 
 impl LayerError {
     /// An error that says what went wrong.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
+        Self { layer: None, message: message.into() }
+    }
+
+    /// The layer that failed. A session names it; a layer that makes the error need not.
+    pub fn layer(&self) -> Option<&str> {
+        self.layer.as_deref()
+    }
+
+    /// What went wrong, without the layer's name.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    pub(crate) fn in_layer(self, layer: &str) -> Self {
+        Self { layer: Some(layer.to_owned()), message: self.to_string() }
     }
 }
 
 impl fmt::Display for LayerError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        match &self.layer {
+            Some(layer) => write!(f, "{layer}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
     }
 }
 

@@ -27,6 +27,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod address;
 mod authorisation;
 mod broker;
 mod call;
@@ -47,6 +48,7 @@ mod session;
 mod splice;
 mod spotlight;
 
+pub use address::is_address_argument;
 pub use authorisation::{Authorisation, Authorised, Pending, Refusal};
 pub use call::{Call, CallError};
 pub use context::Context;
@@ -56,6 +58,7 @@ pub use layer::{
     CallAction, Content, Finding, Hook, Layer, LayerError, Media, Role, Ruling, TextAction,
 };
 pub use message::{Message, Speaker};
+pub use policy::settings::{EgressMode, Kind, OnUntrusted, SpotlightMode, ToolRules};
 pub use policy::{Policy, PolicyError};
 pub use request::{Request, Tool};
 pub use session::Session;

@@ -36,6 +36,10 @@ struct Site {
 }
 
 impl AllowEntry {
+    pub fn as_written(&self) -> &str {
+        &self.written
+    }
+
     pub(super) fn covers_scheme(&self, scheme: &str) -> bool {
         matches!(&self.scope, Scope::Scheme(listed) if listed.eq_ignore_ascii_case(scheme))
     }

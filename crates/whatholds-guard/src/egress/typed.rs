@@ -2,12 +2,8 @@
 
 use serde_json::Value;
 
-use super::is_one_of;
 use crate::policy::settings::{Kind, ToolRules};
-use crate::{Call, Context};
-
-const URL_FORMATS: &[&str] =
-    &["uri", "url", "iri", "uri-reference", "iri-reference", "hostname", "idn-hostname"];
+use crate::{Call, Context, is_address_argument};
 
 /// The keywords under which a schema describes the same value, or the items of a list.
 const SAME_PLACE: [&str; 5] = ["items", "prefixItems", "anyOf", "oneOf", "allOf"];
@@ -28,7 +24,9 @@ impl<'a> UrlArguments<'a> {
     }
 
     pub fn include(&self, path: &[&str]) -> bool {
-        is_named_as_url(path) || self.policy_says(path) || self.schema_says(path)
+        path.last().is_some_and(|name| is_address_argument(name, None))
+            || self.policy_says(path)
+            || self.schema_says(path)
     }
 
     fn policy_says(&self, path: &[&str]) -> bool {
@@ -45,7 +43,7 @@ impl<'a> UrlArguments<'a> {
                 )
             });
         let mut formats = schemas.iter().filter_map(|schema| schema.get("format")?.as_str());
-        formats.any(|format| URL_FORMATS.contains(&format))
+        formats.any(|format| is_address_argument("", Some(format)))
     }
 
     /// These schemas and all that they refer to, each once, so that a cycle ends.
@@ -68,10 +66,4 @@ impl<'a> UrlArguments<'a> {
 fn field<'a>(schema: &'a Value, key: &str) -> Option<&'a Value> {
     let listed = schema.get("properties").and_then(|properties| properties.get(key));
     listed.or_else(|| schema.get("additionalProperties"))
-}
-
-/// Most schemas say no more than `string`, so `url` and `image_urls` are taken at their word.
-fn is_named_as_url(path: &[&str]) -> bool {
-    let last_word = path.last().and_then(|name| name.rsplit(['_', '-']).next());
-    last_word.is_some_and(|word| is_one_of(word, &["url", "urls"]))
 }

@@ -1,5 +1,6 @@
 //! The policy: loading, overlaying and errors. Its keys are in [`settings`].
 
+mod access;
 mod checks;
 mod fields;
 pub(crate) mod settings;

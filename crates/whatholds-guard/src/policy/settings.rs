@@ -53,45 +53,59 @@ impl Settings {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, expecting = "a table")]
-pub(crate) struct ToolRules {
+pub struct ToolRules {
     /// Whether the request must hold a grant for it.
-    pub needs_grant: bool,
+    pub(crate) needs_grant: bool,
     /// The arguments that must come from a trusted source, by dotted path, each with its kind.
     #[serde(deserialize_with = "by_dotted_path")]
-    pub guarded: BTreeMap<String, Kind>,
+    pub(crate) guarded: BTreeMap<String, Kind>,
     /// What happens when a guarded value has no trusted source.
-    pub on_untrusted: OnUntrusted,
+    pub(crate) on_untrusted: OnUntrusted,
     /// Values that a guarded argument may always take.
     #[serde(deserialize_with = "by_dotted_path")]
-    pub trusted_values: BTreeMap<String, Vec<serde_json::Value>>,
+    pub(crate) trusted_values: BTreeMap<String, Vec<serde_json::Value>>,
     /// The fields of its result that an outsider cannot write, by dotted path. `*` is any key, and `.` is all of it.
-    pub trusted_fields: Vec<String>,
+    pub(crate) trusted_fields: Vec<String>,
+    /// Honest values of its arguments, which the test rig uses where it cannot make up a valid one. They confer no trust.
+    #[serde(deserialize_with = "by_dotted_path", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) examples: BTreeMap<String, Vec<serde_json::Value>>,
     /// What a person has still to check here. Gates fail until the key is removed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub review: Option<String>,
+    pub(crate) review: Option<String>,
     #[serde(skip)]
-    pub compiled: Vec<GuardedArgument>,
+    pub(crate) compiled: Vec<GuardedArgument>,
 }
 
 /// How the values of a guarded argument are read and compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", expecting = "email, url, account, number, path or text")]
-pub(crate) enum Kind {
+#[non_exhaustive]
+pub enum Kind {
+    /// A mail address, or several.
     Email,
+    /// A web address.
     Url,
+    /// An account number.
     Account,
+    /// An amount or a count.
     Number,
+    /// The path of a file.
     Path,
+    /// Any other word or phrase.
     Text,
 }
 
+/// What happens when a guarded value has no trusted source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum OnUntrusted {
+#[non_exhaustive]
+pub enum OnUntrusted {
+    /// The call is denied.
     #[default]
     Deny,
+    /// A person decides.
     Ask,
 }
 
@@ -110,12 +124,16 @@ pub(crate) struct EgressSettings {
     pub review: Option<String>,
 }
 
+/// How much the egress filter closes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum EgressMode {
+#[non_exhaustive]
+pub enum EgressMode {
+    /// Links, and what is fetched with no click.
     #[default]
     Strict,
+    /// Only what is fetched with no click.
     Permissive,
 }
 
@@ -153,14 +171,20 @@ pub(crate) struct SpotlightSettings {
     pub mode: Setting<SpotlightMode>,
 }
 
+/// How the spotlight marks a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum SpotlightMode {
+#[non_exhaustive]
+pub enum SpotlightMode {
+    /// A fence that the text cannot know.
     #[default]
     Nonce,
+    /// A fence that is always the same.
     Fixed,
+    /// A mark between words.
     Datamark,
+    /// Base64.
     Encode,
 }
 
