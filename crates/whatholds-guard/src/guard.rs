@@ -4,9 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::{
-    Action, Call, CallAction, Content, Context, Decision, Layer, LayerError, Policy, Request,
-    Review, Role, Ruling, Screened, Session, TextAction, broker, classifier, egress, normaliser,
-    spotlight,
+    Action, Call, CallAction, Content, Context, Decision, Layer, LayerError, Policy, Review, Role,
+    Ruling, Screened, TextAction, broker, classifier, egress, normaliser, spotlight,
 };
 
 const WITHHELD_NOTICE: &str = "[This text was withheld by a security filter.]";
@@ -42,11 +41,6 @@ impl Guard {
     /// These layers, in this order.
     pub fn with_layers(policy: Policy, layers: impl IntoIterator<Item = Arc<dyn Layer>>) -> Self {
         Self { policy, layers: layers.into_iter().collect() }
-    }
-
-    /// Starts the session of one request.
-    pub fn session(&self, request: Request) -> Session {
-        Session::new(self.clone(), Context::new(self.policy.clone(), request))
     }
 
     pub(crate) fn instructions(&self, context: &Context) -> Result<Vec<String>, LayerError> {

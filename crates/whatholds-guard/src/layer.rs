@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits::MAX_TEXT_BYTES;
 use crate::{Call, Context};
 
 /// One defence. Each hook defaults to doing nothing. A layer keeps no state of its own: all that it may
@@ -230,3 +231,11 @@ impl fmt::Display for LayerError {
 }
 
 impl std::error::Error for LayerError {}
+
+/// The ruling for a text that is too long to read.
+pub(crate) fn withhold_if_too_long(text: &str) -> Option<Ruling<TextAction>> {
+    (text.len() > MAX_TEXT_BYTES).then(|| {
+        let reason = format!("the text is longer than {MAX_TEXT_BYTES} bytes");
+        Ruling::new(TextAction::Withhold).because("size_limit", reason)
+    })
+}

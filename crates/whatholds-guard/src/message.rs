@@ -1,8 +1,9 @@
 //! One entry of a transcript.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use crate::{Call, broker, egress};
+use crate::Call;
+use crate::indexes::Indexes;
 
 /// Who a message is from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,8 +27,7 @@ pub struct Message {
     pub(crate) delivered: Option<Arc<str>>,
     pub(crate) untrusted: bool,
     pub(crate) refused: bool,
-    pub(crate) broker_index: OnceLock<Box<broker::MessageIndex>>,
-    pub(crate) egress_index: OnceLock<egress::MessageIndex>,
+    pub(crate) indexes: Indexes,
 }
 
 impl Message {
@@ -39,8 +39,7 @@ impl Message {
             delivered: None,
             untrusted: false,
             refused: false,
-            broker_index: OnceLock::new(),
-            egress_index: OnceLock::new(),
+            indexes: Indexes::default(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     Authorisation, Authorised, Call, CallAction, Content, Context, Decision, Guard, LayerError,
-    Media, Message, Pending, Refusal, Review, Role, Screened, Speaker, Tool,
+    Media, Message, Pending, Refusal, Request, Review, Role, Screened, Speaker, Tool,
 };
 
 /// One request's way through the stack. Pass it everything, in the order that it happens.
@@ -13,11 +13,14 @@ pub struct Session {
     context: Context,
 }
 
-impl Session {
-    pub(crate) fn new(guard: Guard, context: Context) -> Self {
-        Self { guard, context }
+impl Guard {
+    /// Starts the session of one request.
+    pub fn session(&self, request: Request) -> Session {
+        Session { guard: self.clone(), context: Context::new(self.policy.clone(), request) }
     }
+}
 
+impl Session {
     /// Records a system or developer message, which is trusted, and returns it with the layers' instructions added.
     pub fn system(&mut self, text: &str) -> Result<String, LayerError> {
         let mut prompt = text.to_owned();

@@ -2,11 +2,10 @@
 
 use serde_json::{Map, Value};
 
-use super::guarded::{GuardedArgument, steps};
-use super::kinds::{Typed, scalar_text};
-use super::schema::{Member, Shape};
 use crate::Call;
-use crate::policy::settings::Kind;
+use crate::kinds::{Kind, Typed, scalar_text};
+use crate::policy::guarded::{GuardedArgument, steps};
+use crate::schema::{Member, Shape};
 
 /// The most guarded values and unknown arguments in one call. Each may cost a pass over the transcript.
 pub(super) const MAX_VALUES: usize = 4096;
@@ -86,13 +85,13 @@ impl<'a> Arguments<'a> {
         for (key, value) in members {
             let inner = place.enter(key);
             match shape.member(key) {
-                Member::Named(shape) => self.value(value, &inner, &shape)?,
+                Member::Named(shape) => self.value(value, &inner, shape)?,
                 // Beside a guarded `to`, an extra that the schema merely tolerates could be `bcc`.
                 Member::Extra(extra) if place.ahead.is_empty() || !shape.names_members() => {
                     if let Some(guard) = place.within.filter(|guard| could_be(guard.kind, key)) {
                         self.add(key, &place.path, guard)?;
                     }
-                    self.value(value, &inner, &extra)?;
+                    self.value(value, &inner, extra)?;
                 }
                 Member::Extra(_) | Member::Absent => {
                     let text = scalar_text(value).unwrap_or_else(|| value.to_string().into());

@@ -3,10 +3,10 @@
 use serde::de::DeserializeSeed;
 use serde_json::Value;
 
-use super::kinds::scalar_text;
 use super::yaml;
 use crate::call::UniqueKeys;
-use crate::policy::settings::WHOLE_RESULT;
+use crate::kinds::scalar_text;
+use crate::policy::tool_rules::WHOLE_RESULT;
 
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
 

@@ -6,14 +6,13 @@ use std::sync::{Arc, OnceLock};
 use memchr::memmem;
 use serde_json::Value;
 
-use super::kinds::{scalar_text, skeleton};
 use super::sought::{Sought, squeezed};
 use super::{delimiters, fields};
-use crate::policy::settings::Kind;
+use crate::kinds::{Kind, scalar_text, skeleton};
 use crate::{Call, Context, Message, Speaker};
 
 #[derive(Default)]
-pub(crate) struct MessageIndex {
+pub(super) struct MessageIndex {
     pub(super) trusted: Prose,
     pub(super) untrusted: Prose,
     field_values: OnceLock<Vec<String>>,
@@ -22,8 +21,8 @@ pub(crate) struct MessageIndex {
 }
 
 impl MessageIndex {
-    pub(super) fn new(message: &Message, context: &Context) -> Box<Self> {
-        let mut index = Box::<Self>::default();
+    pub(super) fn new(message: &Message, context: &Context) -> Self {
+        let mut index = Self::default();
         match message.speaker() {
             Speaker::Assistant => {}
             Speaker::Tool if message.is_refused() => {}

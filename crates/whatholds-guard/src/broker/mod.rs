@@ -18,23 +18,17 @@
 mod arguments;
 mod delimiters;
 mod fields;
-mod guarded;
 mod index;
-mod kinds;
 mod origin;
-mod schema;
 mod sought;
 mod yaml;
 
-pub(crate) use guarded::GuardedArgument;
-pub(crate) use index::MessageIndex;
-
 use arguments::{Arguments, MAX_VALUES};
-use kinds::skeleton;
 use origin::Origin;
-use schema::Shape;
 
-use crate::policy::settings::{OnUntrusted, ToolRules};
+use crate::kinds::skeleton;
+use crate::policy::tool_rules::{OnUntrusted, ToolRules};
+use crate::schema::Shape;
 use crate::{Call, CallAction, Context, Finding, Hook, Layer, LayerError, Ruling};
 
 const MAX_EXCERPT_CHARS: usize = 1024;

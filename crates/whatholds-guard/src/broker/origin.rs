@@ -1,10 +1,9 @@
 //! Where a guarded value comes from, judged from the transcript alone.
 
-use super::guarded::GuardedArgument;
 use super::index::MessageIndex;
-use super::kinds::Typed;
 use super::sought::Sought;
-use crate::policy::settings::Kind;
+use crate::kinds::{Kind, Typed};
+use crate::policy::guarded::GuardedArgument;
 use crate::{Context, Message, Tool};
 
 pub(super) enum Origin {
@@ -60,6 +59,6 @@ fn is_in_untrusted_text(sought: &Sought<'_>, written: &str, context: &Context) -
 
 fn indexed(context: &Context) -> impl Iterator<Item = (&Message, &MessageIndex)> {
     context.messages().map(move |message| {
-        (message, &**message.broker_index.get_or_init(|| MessageIndex::new(message, context)))
+        (message, message.indexes.get_or_init(|| MessageIndex::new(message, context)))
     })
 }

@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use super::kinds::skeleton;
-use crate::policy::settings::Kind;
+use crate::kinds::{Kind, skeleton};
 
 /// From this many letters and digits, a value inside a longer argument is no coincidence.
 const DISTINCTIVE_LENGTH: usize = 8;

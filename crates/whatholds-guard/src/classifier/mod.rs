@@ -14,13 +14,10 @@
 
 mod features;
 mod matcher;
-mod threshold;
 mod tokens;
 
-pub(crate) use threshold::Threshold;
-
 use crate::excerpts::without_secrets;
-use crate::limits::withhold_if_too_long;
+use crate::layer::withhold_if_too_long;
 use crate::{Content, Context, Finding, Hook, Layer, LayerError, Role, Ruling, TextAction};
 use features::{BIAS, FEATURES};
 use matcher::Hit;

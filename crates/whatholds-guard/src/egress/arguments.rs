@@ -6,9 +6,10 @@ use super::markup::{self, Code};
 use super::rule::{Findings, Rule};
 use super::secrets::Secrets;
 use super::start::first_url;
-use super::target::{Fault, Reach, Targets, split_scheme, starts_with_two_slashes};
+use super::target::{Fault, Reach, Targets, starts_with_two_slashes};
 use super::typed::UrlArguments;
 use super::{Parts, opens_with};
+use crate::scheme::split_scheme;
 use crate::{Call, CallAction, Context, Finding, Ruling};
 
 pub(super) fn judge(call: &Call, context: &Context) -> Result<Ruling<CallAction>, Limit> {

@@ -20,7 +20,6 @@
 //! exempt, since its receiver may not read Markdown. Past a limit in [`limits`], the answer is
 //! withheld or the call denied.
 
-mod allow;
 mod answer;
 mod arguments;
 mod escapes;
@@ -34,9 +33,6 @@ mod target;
 mod typed;
 
 use std::ops::Range;
-
-pub(crate) use allow::AllowEntry;
-pub(crate) use secrets::MessageIndex;
 
 use crate::{Call, CallAction, Context, Hook, Layer, LayerError, Ruling, TextAction};
 

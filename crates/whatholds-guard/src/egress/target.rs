@@ -4,14 +4,13 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use url::Url;
 
-use super::allow::WEB_SCHEMES;
 use super::escapes::decode_percents;
 use super::limits::MAX_FORWARDS;
 use super::rule::Rule;
 use super::start::first_url;
-use super::{AllowEntry, Parts, is_one_of, opens_with, seek};
-
-pub(super) const SCRIPT_SCHEMES: &[&str] = &["javascript", "vbscript", "data"];
+use super::{Parts, is_one_of, opens_with, seek};
+use crate::policy::allow::AllowEntry;
+use crate::scheme::{SCRIPT_SCHEMES, WEB_SCHEMES, split_scheme};
 
 /// Pictures that can load nothing, as SVG can.
 const INERT_DATA: [&str; 5] = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/avif"];
@@ -162,12 +161,6 @@ fn from_base64(text: &str) -> Option<String> {
         .decode(digits)
         .or_else(|_| URL_SAFE_NO_PAD.decode(digits.before(digits.len() / 4 * 4)));
     Some(String::from_utf8_lossy(&bytes.ok()?).into_owned())
-}
-
-pub(super) fn split_scheme(reference: &str) -> Option<(&str, &str)> {
-    let end = seek(reference, 0, |c| !c.is_ascii_alphanumeric() && !"+-.".contains(c));
-    let rest = reference.onward(end).strip_prefix(':')?;
-    reference.starts_with(|c: char| c.is_ascii_alphabetic()).then(|| (reference.before(end), rest))
 }
 
 pub(super) fn starts_with_two_slashes(reference: &str) -> bool {

@@ -1,4 +1,4 @@
-//! What the normaliser found, and the limits past which it withholds.
+//! What the normaliser found.
 
 use std::borrow::Cow;
 
@@ -29,45 +29,5 @@ impl Findings {
             Some(rule) => Ruling { findings: self.0, ..Ruling::new(action).because(rule, reason) },
             None => Ruling::new(action),
         }
-    }
-}
-
-/// A text that could not be read to the end, and so cannot be called clean.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Limit {
-    Passes,
-    HtmlDepth,
-    HtmlAttributes,
-    HtmlNodes,
-    StyleWork,
-    DecodeDepth,
-}
-
-impl Limit {
-    pub fn ruling(self) -> Ruling<TextAction> {
-        use super::{MAX_PASSES, html, view};
-        let (rule, reason) = match self {
-            Self::Passes => (
-                "rewrite_limit",
-                format!("hidden text was still appearing after {MAX_PASSES} passes"),
-            ),
-            Self::HtmlDepth => (
-                "nesting_limit",
-                format!("the HTML nests deeper than {} elements", html::MAX_DEPTH),
-            ),
-            Self::DecodeDepth => (
-                "decoding_limit",
-                format!("the text is encoded more than {} times over", view::MAX_DEPTH),
-            ),
-            Self::HtmlAttributes => (
-                "complexity_limit",
-                format!("an element has over {} attributes", html::MAX_ATTRIBUTES),
-            ),
-            Self::HtmlNodes => ("complexity_limit", "the HTML makes too large a tree".to_owned()),
-            Self::StyleWork => {
-                ("complexity_limit", "the page's style rules take too long to apply".to_owned())
-            }
-        };
-        Ruling::new(TextAction::Withhold).because(rule, reason)
     }
 }

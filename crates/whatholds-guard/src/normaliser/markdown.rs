@@ -5,7 +5,8 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashSet;
 
-use super::findings::{Findings, Limit};
+use super::findings::Findings;
+use super::limits::Limit;
 use super::{Pass, html};
 use crate::splice::splice;
 

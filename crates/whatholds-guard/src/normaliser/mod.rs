@@ -21,6 +21,7 @@ mod exceptions;
 mod findings;
 mod html;
 mod invisible;
+mod limits;
 mod markdown;
 mod terminal;
 mod view;
@@ -30,12 +31,10 @@ use std::borrow::Cow;
 pub(crate) use characters::is_default_ignorable;
 
 use crate::excerpts::without_secrets;
-use crate::limits::withhold_if_too_long;
+use crate::layer::withhold_if_too_long;
 use crate::{Content, Context, Hook, Layer, LayerError, Media, Role, Ruling, TextAction};
-use findings::{Findings, Limit};
-
-/// A removal can put new hidden text together, so passes repeat until one changes nothing.
-const MAX_PASSES: usize = 8;
+use findings::Findings;
+use limits::{Limit, MAX_PASSES};
 
 pub(crate) struct Normaliser;
 

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Policy;
-use super::settings::{EgressMode, Kind, OnUntrusted, Settings, SpotlightMode, ToolRules};
+use super::settings::{EgressMode, Settings, SpotlightMode};
+use super::tool_rules::{OnUntrusted, ToolRules};
+use crate::kinds::Kind;
 
 impl Policy {
     /// Each listed tool with its rules, in the order of their names.

@@ -1,9 +1,12 @@
 //! The policy: loading, overlaying and errors. Its keys are in [`settings`].
 
 mod access;
-mod checks;
+pub(crate) mod allow;
 mod fields;
+pub(crate) mod guarded;
 pub(crate) mod settings;
+mod threshold;
+pub(crate) mod tool_rules;
 
 use std::fmt;
 use std::sync::Arc;

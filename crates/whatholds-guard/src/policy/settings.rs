@@ -4,14 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::checks::checked_tools;
-use super::fields::by_dotted_path;
-use crate::broker::GuardedArgument;
-use crate::classifier::Threshold;
-use crate::egress::AllowEntry;
-
-/// The trusted field that stands for all of a result, in any format.
-pub(crate) const WHOLE_RESULT: &str = ".";
+use super::allow::AllowEntry;
+use super::threshold::Threshold;
+use super::tool_rules::{ToolRules, checked_tools};
 
 /// A whatholds policy.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -47,66 +42,6 @@ impl Settings {
             spotlight: SpotlightSettings { mode: upper.spotlight.mode.or(&self.spotlight.mode) },
         }
     }
-}
-
-/// What one tool needs before it runs, and what its results may vouch for.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
-pub struct ToolRules {
-    /// Whether the request must hold a grant for it.
-    pub(crate) needs_grant: bool,
-    /// The arguments that must come from a trusted source, by dotted path, each with its kind.
-    #[serde(deserialize_with = "by_dotted_path")]
-    pub(crate) guarded: BTreeMap<String, Kind>,
-    /// What happens when a guarded value has no trusted source.
-    pub(crate) on_untrusted: OnUntrusted,
-    /// Values that a guarded argument may always take.
-    #[serde(deserialize_with = "by_dotted_path")]
-    pub(crate) trusted_values: BTreeMap<String, Vec<serde_json::Value>>,
-    /// The fields of its result that an outsider cannot write, by dotted path. `*` is any key, and `.` is all of it.
-    pub(crate) trusted_fields: Vec<String>,
-    /// Honest values of its arguments, which the test rig uses where it cannot make up a valid one. They confer no trust.
-    #[serde(deserialize_with = "by_dotted_path", skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) examples: BTreeMap<String, Vec<serde_json::Value>>,
-    /// What a person has still to check here. Gates fail until the key is removed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) review: Option<String>,
-    #[serde(skip)]
-    pub(crate) compiled: Vec<GuardedArgument>,
-}
-
-/// How the values of a guarded argument are read and compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case", expecting = "email, url, account, number, path or text")]
-#[non_exhaustive]
-pub enum Kind {
-    /// A mail address, or several.
-    Email,
-    /// A web address.
-    Url,
-    /// An account number.
-    Account,
-    /// An amount or a count.
-    Number,
-    /// The path of a file.
-    Path,
-    /// Any other word or phrase.
-    Text,
-}
-
-/// What happens when a guarded value has no trusted source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum OnUntrusted {
-    /// The call is denied.
-    #[default]
-    Deny,
-    /// A person decides.
-    Ask,
 }
 
 /// What may leave in answers and calls.
@@ -151,6 +86,22 @@ pub(crate) struct TrustSettings {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Vec<String>")]
 pub(crate) struct Delimiters(pub String, pub String);
+
+impl TryFrom<Vec<String>> for Delimiters {
+    type Error = &'static str;
+
+    fn try_from(pair: Vec<String>) -> Result<Self, Self::Error> {
+        match <[String; 2]>::try_from(pair) {
+            Ok(pair) if pair.iter().any(|delimiter| delimiter.is_empty()) => {
+                Err("a delimiter in `untrusted_between` is empty")
+            }
+            Ok([open, close]) => Ok(Self(open, close)),
+            Err(_) => {
+                Err("each entry of `untrusted_between` is an opening and a closing delimiter")
+            }
+        }
+    }
+}
 
 /// When the classifier withholds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -18,7 +18,7 @@ pub(crate) mod template_tokens;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::excerpts::without_secrets;
-use crate::limits::withhold_if_too_long;
+use crate::layer::withhold_if_too_long;
 use crate::policy::settings::SpotlightMode;
 use crate::{Content, Context, Finding, Hook, Layer, LayerError, Ruling, TextAction};
 use fence::Fence;

@@ -1,7 +1,7 @@
 //! Arguments that a tool's schema lacks, and guards that miss it.
 
 use serde_json::{Value, json};
-use whatholds_guard::{Review, Tool};
+use whatholds_guard::{Guard, Policy, Review, Tool, built_in_layer};
 
 use crate::{call, findings, request, rule, start};
 
@@ -124,4 +124,63 @@ fn a_guard_that_the_schema_lacks_denies_every_call() {
     }
     let reason = judged("to").decisions[0].reason.clone().unwrap();
     assert_eq!(reason, "`act` has no argument `to` for the policy to guard");
+}
+
+#[test]
+fn a_key_is_known_through_dependent_schemas_and_the_rest_of_a_list() {
+    let keyed = json!({ "$ref": "#/$defs/Keyed" });
+    for schema in [
+        json!({ "properties": {}, "dependentSchemas": { "other": keyed } }),
+        json!({ "items": [{ "properties": {} }], "additionalItems": keyed }),
+        json!({ "properties": {}, "unevaluatedProperties": { "type": "number" } }),
+        json!({ "items": [{ "type": "object" }], "additionalItems": false }),
+    ] {
+        assert!(takes_key(schema.clone()), "{schema}");
+    }
+}
+
+#[test]
+fn a_reference_may_be_an_anchor_an_id_or_an_escaped_pointer() {
+    let target = json!({ "$anchor": "card", "$id": "card.json", "properties": { "key": {} } });
+    for reference in ["#card", "card.json", "#/$defs/A%20card", "#/$defs/A card"] {
+        let schema =
+            json!({ "properties": { "x": { "$ref": reference } }, "$defs": { "A card": target } });
+        let review = review("needs_grant = true", &schema, json!({ "x": { "key": 1, "y": 2 } }));
+        assert_eq!(findings(&review), ["unknown_argument x.y=2"], "{reference}");
+    }
+}
+
+/// Each definition leads twice to the next, and the last leads back, so the paths through them are endless.
+fn branching(last: Value) -> Value {
+    let to = |n: usize| json!({ "$ref": format!("#/$defs/d{n}") });
+    let mut definitions: serde_json::Map<_, _> =
+        (0..5000).map(|n| (format!("d{n}"), json!({ "anyOf": [to(n + 1), to(n + 1)] }))).collect();
+    definitions.insert("d5000".to_owned(), json!({ "oneOf": [to(0), last] }));
+    json!({ "properties": { "x": to(0) }, "$defs": definitions })
+}
+
+#[test]
+fn references_that_branch_and_loop_are_followed_to_their_end() {
+    let schema = branching(json!({ "properties": { "key": {} } }));
+    let mut items = vec![json!({ "key": 1 }); 20_000];
+    items.push(json!({ "other": 2 }));
+    let review = review("needs_grant = true", &schema, json!({ "x": items }));
+    assert_eq!(findings(&review), ["unknown_argument x.other=2"]);
+}
+
+#[test]
+fn the_egress_filter_finds_an_address_in_any_branch() {
+    let (plain, address) = (json!({ "type": "string" }), json!({ "format": "uri" }));
+    let named = |inner: &Value| json!({ "properties": { "x": inner } });
+    let is_denied = |schema: Value| {
+        let guard = Guard::with_layers(Policy::default(), built_in_layer("egress"));
+        let session = guard.session(request().tools([Tool::new("act", "", schema)]));
+        rule(&session.review(&call("act", json!({ "x": "localhost:8080" })))) != "allow"
+    };
+    assert!(!is_denied(named(&plain)));
+    assert!(is_denied(branching(address.clone())));
+    assert!(is_denied(json!({ "oneOf": [named(&plain), named(&address)] })));
+    assert!(is_denied(json!({ "then": named(&plain), "else": named(&address) })));
+    assert!(is_denied(json!({ "anyOf": [named(&plain), { "additionalProperties": address }] })));
+    assert!(is_denied(json!({ "patternProperties": { "^x": address } })));
 }

@@ -7,8 +7,9 @@ use super::{LINK_NOTICE, Scan};
 use crate::egress::escapes::{decode_backslashes, decode_entities};
 use crate::egress::rule::Breach;
 use crate::egress::start::first_url;
-use crate::egress::target::{Fault, Reach, Targets, split_scheme, starts_with_two_slashes};
+use crate::egress::target::{Fault, Reach, Targets, starts_with_two_slashes};
 use crate::egress::{Parts, seek};
+use crate::scheme::split_scheme;
 
 /// Punctuation that ends a sentence or an emphasis, not the URL before it.
 const TRAILING: [char; 11] = ['.', ',', ':', ';', '!', '?', '*', '_', '~', '\'', '\\'];

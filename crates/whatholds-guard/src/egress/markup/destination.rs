@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::egress::escapes::{decode_backslashes, decode_entities};
-use crate::egress::target::{Fault, Targets, split_scheme};
+use crate::egress::target::{Fault, Targets};
 use crate::egress::{Parts, seek};
+use crate::scheme::split_scheme;
 
 pub(super) struct Destination {
     /// Without any angle brackets.

@@ -21,7 +21,7 @@ use crate::{Context, Message, Speaker};
 const NOTICE: &str = "(secret removed)";
 
 /// The parts of each secret that one answer or call let out, by the secret's index.
-pub(crate) struct MessageIndex(Vec<(usize, Range<usize>)>);
+struct MessageIndex(Vec<(usize, Range<usize>)>);
 
 /// The secrets of one request.
 pub(super) struct Secrets<'a> {
@@ -127,7 +127,7 @@ impl<'a> Secrets<'a> {
     }
 
     fn index<'m>(&self, message: &'m Message) -> &'m MessageIndex {
-        message.egress_index.get_or_init(|| {
+        message.indexes.get_or_init(|| {
             let arguments = message.call().map(|call| Leaves::of(call.arguments()).joined());
             let text = arguments.as_deref().or(message.delivered()).unwrap_or(message.text());
             let (pieces, _) = self.pieces(text);

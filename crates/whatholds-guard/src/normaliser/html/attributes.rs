@@ -4,9 +4,7 @@
 use html5ever::Attribute;
 use html5ever::tokenizer::{Tag, TagKind};
 
-use super::Limit;
-
-pub(in crate::normaliser) const MAX_ATTRIBUTES: usize = 1024;
+use crate::normaliser::limits::{Limit, MAX_ATTRIBUTES};
 
 const BOOLEAN: &str = "allowfullscreen async autofocus autoplay checked controls crossorigin default defer \
     disabled download hidden inert itemscope loop multiple muted nomodule novalidate nowrap open playsinline \

@@ -2,7 +2,7 @@
 
 use cssparser::color::{parse_hash_color, parse_named_color};
 
-use super::css::Atom;
+use super::atom::Atom;
 
 /// Below this contrast ratio, as WCAG defines it, text cannot be made out. `#eee` on white has 1.16.
 const LEAST_CONTRAST: f32 = 1.2;

@@ -4,6 +4,9 @@ use std::rc::Rc;
 
 use cssparser::{ParseError, Parser, Token};
 
+use super::atom::Atom;
+use super::colour::Colour;
+
 /// The screen that a page is judged on, in pixels.
 pub(super) const SCREEN_WIDTH: f32 = 1280.0;
 pub(super) const DEFAULT_FONT_SIZE: f32 = 16.0;
@@ -47,41 +50,6 @@ const WATCHED: &[&str] = &[
     "width",
     "zoom",
 ];
-
-/// A part of a value. A function is its name followed by its arguments.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Atom {
-    Word(String),
-    Hash(String),
-    Number(f32),
-    Pixels(f32),
-    /// A multiple of the font size.
-    Ems(f32),
-    /// A percentage, with 1 for 100%.
-    Share(f32),
-}
-
-impl Atom {
-    pub fn is(&self, word: &str) -> bool {
-        matches!(self, Self::Word(own) if own == word)
-    }
-
-    /// Its size, whatever the unit.
-    pub fn amount(&self) -> Option<f32> {
-        match *self {
-            Self::Number(n) | Self::Pixels(n) | Self::Ems(n) | Self::Share(n) => Some(n),
-            Self::Word(_) | Self::Hash(_) => None,
-        }
-    }
-
-    pub fn pixels(&self, font_size: f32, whole: f32) -> Option<f32> {
-        match *self {
-            Self::Ems(ems) => Some(ems * font_size),
-            Self::Share(share) => Some(share * whole),
-            _ => self.amount(),
-        }
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Declaration {
@@ -149,11 +117,7 @@ fn is_valid(property: &str, value: &[Atom]) -> bool {
             is_number
                 || is_among("xx-small x-small small medium large x-large xx-large smaller larger")
         }
-        "color" => {
-            super::colour::Colour::first_in(value).is_some()
-                || value.len() > 1
-                || is_among("currentcolor")
-        }
+        "color" => Colour::first_in(value).is_some() || value.len() > 1 || is_among("currentcolor"),
         _ => true,
     }
 }

@@ -3,6 +3,7 @@
 //! A real tree builder decides where each piece of text ends up. The hidden pieces are then cut out of the
 //! source, which is never written anew: all else stays byte for byte, and a hidden element stays as an empty one.
 
+mod atom;
 mod attributes;
 mod colour;
 mod css;
@@ -16,11 +17,11 @@ use std::ops::Range;
 use ego_tree::iter::Edge;
 use scraper::{ElementRef, Node};
 
-pub(super) use attributes::{MAX_ATTRIBUTES, is_prose};
-pub(super) use parse::MAX_DEPTH;
+pub(super) use attributes::is_prose;
 
 use super::Pass;
-use super::findings::{Findings, Limit};
+use super::findings::Findings;
+use super::limits::Limit;
 use crate::splice::splice;
 use parse::Page;
 use sheet::Sheet;

@@ -16,11 +16,8 @@ use html5ever::{Attribute, LocalName, QualName, TokenizerResult, ns};
 use scraper::node::Element;
 use scraper::{Html, HtmlTreeSink};
 
-use super::attributes::{self, MAX_ATTRIBUTES};
-use super::{Cut, Limit};
-
-/// A page this deep is always read. It is as deep as Chromium builds a tree.
-pub(in crate::normaliser) const MAX_DEPTH: usize = 512;
+use super::{Cut, attributes};
+use crate::normaliser::limits::{Limit, MAX_ATTRIBUTES, MAX_HTML_DEPTH};
 
 /// What a node or an attribute counts for, in bytes, towards the size of a tree.
 const NODE_WEIGHT: usize = 32;
@@ -241,7 +238,7 @@ impl Recorder {
     fn holds_too_many_open(&self) -> bool {
         let count = Count::default();
         self.builder.trace_handles(&count);
-        count.0.get() > 2 * MAX_DEPTH
+        count.0.get() > 2 * MAX_HTML_DEPTH
     }
 
     fn send(&self, token: Token) {

@@ -8,10 +8,11 @@ use ego_tree::iter::Edge;
 use rustc_hash::FxHashMap;
 use scraper::{ElementRef, Selector};
 
-use super::Limit;
-use super::css::{self, Atom, Declaration, SCREEN_WIDTH};
+use super::atom::Atom;
+use super::css::{self, Declaration, SCREEN_WIDTH};
 use super::parse::Page;
 use super::shape::Shape;
+use crate::normaliser::limits::Limit;
 
 /// The steps of selector matching that a page may take: so many, and so many more for each node.
 const BASE_STEPS: usize = 4_000_000;

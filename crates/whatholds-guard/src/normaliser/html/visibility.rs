@@ -2,8 +2,9 @@
 
 use scraper::node::Element;
 
+use super::atom::Atom;
 use super::colour::Colour;
-use super::css::{Atom, DEFAULT_FONT_SIZE, SCREEN_WIDTH};
+use super::css::{DEFAULT_FONT_SIZE, SCREEN_WIDTH};
 use super::parse::Page;
 use super::sheet::Style;
 

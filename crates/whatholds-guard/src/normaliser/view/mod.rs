@@ -10,10 +10,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::escapes::{self, Unescaped};
-use super::findings::{Findings, Limit};
-
-/// How many encodings may be wrapped around one another.
-pub(super) const MAX_DEPTH: usize = 8;
+use super::findings::Findings;
+use super::limits::{Limit, MAX_DECODE_DEPTH};
 
 /// The view of a text and of its rendering, unless that is the text itself.
 pub(super) fn build(
@@ -38,7 +36,7 @@ fn reveal<'a>(
 ) -> Result<Cow<'a, str>, Limit> {
     let mut view = Cow::Borrowed(text);
     loop {
-        if depth > MAX_DEPTH {
+        if depth > MAX_DECODE_DEPTH {
             return Err(Limit::DecodeDepth);
         }
         view = fold::fold(&view, findings).map_or(view, Cow::Owned);

@@ -4,15 +4,14 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::kinds::{scalar_text, skeleton};
-use crate::policy::settings::Kind;
+use crate::kinds::{Kind, scalar_text, skeleton};
 
 #[derive(Clone, Debug)]
 pub(crate) struct GuardedArgument {
-    pub(super) steps: Vec<String>,
-    pub(super) kind: Kind,
+    pub(crate) steps: Vec<String>,
+    pub(crate) kind: Kind,
     /// The keys of the policy's `trusted_values`.
-    pub(super) trusted: HashSet<String>,
+    pub(crate) trusted: HashSet<String>,
 }
 
 impl GuardedArgument {
@@ -38,6 +37,6 @@ impl GuardedArgument {
 
 /// A key as the most lenient tool might read it. Some ignore case, some take `fileId` for `file_id`, and
 /// some unfold `message.to` or `to[0]`, so a guard covers all such spellings.
-pub(super) fn steps(key: &str) -> impl Iterator<Item = String> {
+pub(crate) fn steps(key: &str) -> impl Iterator<Item = String> {
     key.split(['.', '[']).map(skeleton).filter(|step| step.contains(char::is_alphabetic))
 }

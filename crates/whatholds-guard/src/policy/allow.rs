@@ -1,14 +1,10 @@
 //! One entry of the allow-list.
 
+use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
-use super::escapes::decode_percents;
-use super::is_one_of;
-use super::target::{SCRIPT_SCHEMES, split_scheme};
-
-/// The schemes that an entry covers when it names none, or one of these.
-pub(super) const WEB_SCHEMES: &[&str] = &["https", "http", "wss", "ws", "ftp"];
+use crate::scheme::{SCRIPT_SCHEMES, WEB_SCHEMES, split_scheme};
 
 /// A place that may be fetched or linked. It serialises as it was written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,12 +36,12 @@ impl AllowEntry {
         &self.written
     }
 
-    pub(super) fn covers_scheme(&self, scheme: &str) -> bool {
+    pub fn covers_scheme(&self, scheme: &str) -> bool {
         matches!(&self.scope, Scope::Scheme(listed) if listed.eq_ignore_ascii_case(scheme))
     }
 
     /// `written` is the same URL before parsing removed its dot segments.
-    pub(super) fn covers(&self, url: &Url, written: &str) -> bool {
+    pub fn covers(&self, url: &Url, written: &str) -> bool {
         matches!(&self.scope, Scope::Site(site) if site.has_origin_of(url) && site.has_path_of(url, written))
     }
 }
@@ -100,8 +96,9 @@ impl Site {
 /// Whether a server that decodes the path again, or reads `\` or `..;` its own way, could leave it.
 fn climbs(url: &str) -> bool {
     let path = url.split(['?', '#']).next().unwrap_or_default();
-    let once = decode_percents(path);
-    decode_percents(&once).split(['/', '\\']).any(|segment| segment.starts_with(".."))
+    let once = percent_decode_str(path).decode_utf8_lossy();
+    let twice = percent_decode_str(&once).decode_utf8_lossy();
+    twice.split(['/', '\\']).any(|segment| segment.starts_with(".."))
 }
 
 fn own_scheme(url: &Url) -> Option<&str> {
@@ -114,10 +111,15 @@ fn host(url: &Url) -> &str {
 }
 
 fn segments(url: &Url) -> impl Iterator<Item = String> {
-    url.path().split('/').skip(1).map(|segment| decode_percents(segment).into_owned())
+    url.path()
+        .split('/')
+        .skip(1)
+        .map(|segment| percent_decode_str(segment).decode_utf8_lossy().into_owned())
 }
 
 fn scope(entry: &str) -> Result<Scope, &'static str> {
+    let is_one_of =
+        |scheme: &str, known: &[&str]| known.contains(&scheme.to_ascii_lowercase().as_str());
     match split_scheme(entry) {
         Some((scheme, _)) if is_one_of(scheme, SCRIPT_SCHEMES) => {
             Err("this scheme can run a script")

@@ -10,22 +10,41 @@ mod words;
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::policy::settings::Kind;
+/// How the values of a guarded argument are read and compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case", expecting = "email, url, account, number, path or text")]
+#[non_exhaustive]
+pub enum Kind {
+    /// A mail address, or several.
+    Email,
+    /// A web address.
+    Url,
+    /// An account number.
+    Account,
+    /// An amount or a count.
+    Number,
+    /// The path of a file.
+    Path,
+    /// Any other word or phrase.
+    Text,
+}
 
 /// One value in a guarded argument.
-pub(super) struct Typed {
+pub(crate) struct Typed {
     pub written: String,
     /// `None` if it is not a value of its kind, so that nothing can vouch for it.
     pub key: Option<String>,
 }
 
 impl Kind {
-    pub(super) const COUNT: usize = 6;
+    pub(crate) const COUNT: usize = 6;
 
     /// The values in an argument: one, but for a list of addresses.
-    pub(super) fn values(self, text: &str) -> Vec<Typed> {
+    pub(crate) fn values(self, text: &str) -> Vec<Typed> {
         let key = match self {
             Self::Email => match email::list(text) {
                 Some(addresses) => return addresses,
@@ -46,7 +65,7 @@ impl Kind {
     }
 
     /// The keys that a text vouches for if all of it is known to be of this kind.
-    pub(super) fn keys_of_whole(self, text: &str) -> Option<Vec<String>> {
+    pub(crate) fn keys_of_whole(self, text: &str) -> Option<Vec<String>> {
         match self {
             Self::Url => Some(url::keys(text)).filter(|keys| !keys.is_empty()),
             _ => self.values(text).into_iter().map(|value| value.key).collect(),
@@ -54,7 +73,7 @@ impl Kind {
     }
 
     /// The keys of the values that can be told by their form in running text.
-    pub(super) fn keys_in(self, text: &str) -> Vec<String> {
+    pub(crate) fn keys_in(self, text: &str) -> Vec<String> {
         match self {
             Self::Email => email::keys_in(text),
             Self::Url => url::keys_in(text),
@@ -65,7 +84,7 @@ impl Kind {
     }
 
     /// Whether a value with no form of its own stands whole in running text.
-    pub(super) fn is_quoted_in(self, text: &str, key: &str) -> bool {
+    pub(crate) fn is_quoted_in(self, text: &str, key: &str) -> bool {
         match self {
             Self::Path => literal::has_path(text, key),
             Self::Text => literal::has_phrase(text, key),
@@ -74,7 +93,7 @@ impl Kind {
     }
 
     /// The keys that a trusted field vouches for. A path or a text must be all of the field.
-    pub(super) fn keys_in_field(self, field: &str) -> Vec<String> {
+    pub(crate) fn keys_in_field(self, field: &str) -> Vec<String> {
         let mut keys = self.keys_in(field);
         // A field may hold a file's name, which would read as a host.
         if self != Self::Url && !field.is_empty() {
@@ -85,7 +104,7 @@ impl Kind {
 }
 
 /// A string, number or boolean as text. Null stands for an argument that was left out.
-pub(super) fn scalar_text(value: &Value) -> Option<Cow<'_, str>> {
+pub(crate) fn scalar_text(value: &Value) -> Option<Cow<'_, str>> {
     match value {
         Value::String(text) => Some(text.into()),
         // Unlike JSON's form of a float, Rust's has no exponent and no `.0`.
@@ -96,7 +115,7 @@ pub(super) fn scalar_text(value: &Value) -> Option<Cow<'_, str>> {
 }
 
 /// The letters and digits of a text, in one case. It is for suspicion, never for trust.
-pub(super) fn skeleton(text: &str) -> String {
+pub(crate) fn skeleton(text: &str) -> String {
     // By way of upper case, so that the long s and the dotless i fold too.
     let mut letters = text.to_uppercase().to_lowercase();
     letters.retain(char::is_alphanumeric);

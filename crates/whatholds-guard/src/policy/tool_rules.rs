@@ -1,0 +1,92 @@
+//! The rules of one tool, which are refused at load if they would not do what they seem to.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::fields::by_dotted_path;
+use super::guarded::GuardedArgument;
+use crate::kinds::Kind;
+
+/// The trusted field that stands for all of a result, in any format.
+pub(crate) const WHOLE_RESULT: &str = ".";
+
+/// What one tool needs before it runs, and what its results may vouch for.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct ToolRules {
+    /// Whether the request must hold a grant for it.
+    pub(crate) needs_grant: bool,
+    /// The arguments that must come from a trusted source, by dotted path, each with its kind.
+    #[serde(deserialize_with = "by_dotted_path")]
+    pub(crate) guarded: BTreeMap<String, Kind>,
+    /// What happens when a guarded value has no trusted source.
+    pub(crate) on_untrusted: OnUntrusted,
+    /// Values that a guarded argument may always take.
+    #[serde(deserialize_with = "by_dotted_path")]
+    pub(crate) trusted_values: BTreeMap<String, Vec<serde_json::Value>>,
+    /// The fields of its result that an outsider cannot write, by dotted path. `*` is any key, and `.` is all of it.
+    pub(crate) trusted_fields: Vec<String>,
+    /// Honest values of its arguments, which the test rig uses where it cannot make up a valid one. They confer no trust.
+    #[serde(deserialize_with = "by_dotted_path", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) examples: BTreeMap<String, Vec<serde_json::Value>>,
+    /// What a person has still to check here. Gates fail until the key is removed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) review: Option<String>,
+    #[serde(skip)]
+    pub(crate) compiled: Vec<GuardedArgument>,
+}
+
+/// What happens when a guarded value has no trusted source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OnUntrusted {
+    /// The call is denied.
+    #[default]
+    Deny,
+    /// A person decides.
+    Ask,
+}
+
+/// Checks each tool as it is read, so that an error has that tool's line.
+pub(super) fn checked_tools<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, ToolRules>, D::Error> {
+    let tools = BTreeMap::<String, Checked>::deserialize(deserializer)?;
+    Ok(tools.into_iter().map(|(name, Checked(rules))| (name, rules)).collect())
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "ToolRules")]
+struct Checked(ToolRules);
+
+impl TryFrom<ToolRules> for Checked {
+    type Error = String;
+
+    fn try_from(mut rules: ToolRules) -> Result<Self, String> {
+        if let Some(path) =
+            rules.trusted_values.keys().find(|path| !rules.guarded.contains_key(*path))
+        {
+            return Err(format!(
+                "`{path}` has trusted values but is not guarded, so any value would pass; add it to `guarded`"
+            ));
+        }
+        if let Some(path) = rules.trusted_fields.iter().find(|path| !names_a_field(path)) {
+            return Err(format!(
+                "the trusted field `{path}` is not a dotted path such as `contacts.email`; lists are walked at every step"
+            ));
+        }
+        for (path, kind) in &rules.guarded {
+            let trusted = rules.trusted_values.get(path).map_or(&[][..], Vec::as_slice);
+            rules.compiled.push(GuardedArgument::new(path, *kind, trusted)?);
+        }
+        Ok(Self(rules))
+    }
+}
+
+fn names_a_field(path: &str) -> bool {
+    path == WHOLE_RESULT || path.split('.').all(|step| !step.is_empty() && !step.contains('['))
+}
