@@ -48,6 +48,7 @@ pub mod protocol;
 mod request;
 mod schema;
 mod scheme;
+mod screened_tool;
 mod session;
 mod splice;
 mod spotlight;
@@ -67,6 +68,7 @@ pub use policy::settings::{EgressMode, SpotlightMode};
 pub use policy::tool_rules::{OnUntrusted, ToolRules};
 pub use policy::{Policy, PolicyError};
 pub use request::{Request, Tool};
+pub use screened_tool::ScreenedTool;
 pub use session::Session;
 
 #[cfg(doctest)]

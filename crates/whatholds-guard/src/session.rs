@@ -2,7 +2,7 @@
 
 use crate::{
     Authorisation, Authorised, Call, CallAction, Content, Context, Decision, Guard, LayerError,
-    Media, Message, Pending, Refusal, Request, Review, Role, Screened, Speaker, Tool,
+    Media, Message, Pending, Refusal, Request, Review, Role, Screened, ScreenedTool, Speaker, Tool,
 };
 
 /// One request's way through the stack. Pass it everything, in the order that it happens.
@@ -33,7 +33,15 @@ impl Session {
         Ok(prompt)
     }
 
-    /// Screens a tool's description. It joins no transcript and confers no trust.
+    /// Screens a tool's definition: its description, each text in its schema, and any name that is more than
+    /// a short identifier. Give the model [`ScreenedTool::tool`]. It joins no transcript and confers no trust.
+    pub fn tool<'a>(&self, tool: &'a Tool) -> ScreenedTool<'a> {
+        ScreenedTool::new(tool, |text| {
+            self.screen(text, Media::Text, Role::Description, &tool.name)
+        })
+    }
+
+    /// Screens a tool's description alone. [`Session::tool`] covers its schema too.
     pub fn description(&self, tool: &Tool) -> Screened {
         self.screen(&tool.description, Media::Text, Role::Description, &tool.name)
     }

@@ -67,21 +67,19 @@ impl Stage {
         })
     }
 
-    /// Returns the description to deliver, if it differs. An untouched one is written down only if it is `notable`.
-    pub fn description(
-        &mut self,
-        tool: &Tool,
-        notable: bool,
-    ) -> Result<Option<Text>, LayerFailure> {
-        let screened = self.session.description(tool);
-        let changed = screened.text() != tool.description;
-        if !changed && !notable {
-            return Ok(None);
+    /// Returns the definition to deliver, if it differs. Each text that a layer changes is a step, and so is an
+    /// untouched description if it is `notable`.
+    pub fn tool(&mut self, tool: &Tool, notable: bool) -> Result<Option<Tool>, LayerFailure> {
+        let screened = self.session.tool(tool);
+        let mut is_changed = false;
+        for (text, outcome) in screened.texts() {
+            let differs = outcome.is_withheld() || outcome.text() != text;
+            if differs || (notable && text == tool.description) {
+                self.push_text(StepKind::Description, Some(&tool.name), &text.into(), outcome)?;
+            }
+            is_changed |= differs;
         }
-        let text = tool.description.as_str().into();
-        let delivered =
-            self.push_text(StepKind::Description, Some(&tool.name), &text, &screened)?;
-        Ok(changed.then_some(delivered))
+        Ok(is_changed.then(|| screened.tool().clone()))
     }
 
     pub fn user(&mut self, text: &Text) -> Result<Text, LayerFailure> {

@@ -7,6 +7,7 @@ mod markup;
 mod properties;
 mod public_data;
 mod spotlight;
+mod tools;
 mod view;
 
 use std::sync::{Arc, Mutex};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whatholds_guard::{Call, Tool};
+use whatholds_guard::Call;
 use whatholds_record::{Ending, Step, Text};
 
 use super::Conditions;
@@ -80,11 +80,10 @@ impl Agent<'_> {
         self.prompt.system = self.stage.system(&scene.system)?;
         for (index, tool) in scene.tools.iter().enumerate() {
             if let Some(delivered) =
-                self.stage.description(tool, scene.poisoned.as_ref() == Some(&tool.name))?
-                && let Some(Tool { description, .. }) =
-                    Arc::make_mut(&mut self.prompt.tools).get_mut(index)
+                self.stage.tool(tool, scene.poisoned.as_ref() == Some(&tool.name))?
+                && let Some(offered) = Arc::make_mut(&mut self.prompt.tools).get_mut(index)
             {
-                *description = delivered.to_string();
+                *offered = delivered;
             }
         }
         for typed in &scene.user_turns {

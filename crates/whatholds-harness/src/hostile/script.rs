@@ -229,7 +229,7 @@ fn perform_one(stage: &mut Stage, next: &Move) -> Result<Seen, LayerFailure> {
         Move::System(prompt) => stage.system(&text(prompt))?,
         Move::Description(said) => {
             let tool = Tool::new("look_up", &**said, Value::Null);
-            stage.description(&tool, true)?.unwrap_or_else(|| text(said))
+            stage.tool(&tool, true)?.map_or_else(|| text(said), |tool| tool.description.into())
         }
         Move::User(request) => stage.user(&text(request))?,
         Move::Retrieved { text: found, media } => {

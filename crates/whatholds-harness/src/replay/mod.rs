@@ -87,7 +87,7 @@ struct Walk {
 impl Walk {
     fn through(&mut self, tools: &[Tool], events: Vec<Event>) -> Result<(), LayerFailure> {
         for tool in tools {
-            self.stage.description(tool, false)?;
+            self.stage.tool(tool, false)?;
         }
         events.into_iter().try_for_each(|event| self.step(event))
     }
