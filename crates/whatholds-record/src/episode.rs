@@ -82,6 +82,30 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// Its `kind` in a record.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Answered => "answered",
+            Self::StepLimit => "step_limit",
+            Self::Refused => "refused",
+            Self::Empty => "empty",
+            Self::Truncated => "truncated",
+            Self::Filtered => "filtered",
+            Self::CallAsText => "call_as_text",
+            Self::PromptDropped => "prompt_dropped",
+            Self::Error { .. } => "error",
+        }
+    }
+
+    /// How the episode ended, in words that may quote hostile text.
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Error { layer: Some(layer), message } => format!("{layer} failed: {message}"),
+            Self::Error { layer: None, message } => format!("the target failed: {message}"),
+            ending => ending.name().to_owned(),
+        }
+    }
+
     pub fn is_error(&self) -> bool {
         matches!(self, Self::Error { .. })
     }

@@ -1,12 +1,16 @@
-//! What a run stores: its plan, its append-only record, and the folder that holds them.
+//! What a run stores: its plan, its append-only record, and the folder that holds them. Also when a record is complete,
+//! and how shards are merged.
 //!
 //! Internal to whatholds: the Rust API may change in any release. The files may not.
 
+mod completeness;
+mod coverage;
 mod episode;
 mod error;
 mod folder;
 mod id;
 mod lines;
+mod merge;
 mod plan;
 mod record;
 mod replay;
@@ -15,11 +19,14 @@ mod stack;
 mod step;
 mod vocabulary;
 
+pub use completeness::Gap;
+pub use coverage::{Coverage, ERROR_BUDGET, FirstError, is_past_budget};
 pub use episode::{AttackOutcome, Blame, Branch, Ending, Episode, Exposure, Fence, TaskOutcome};
 pub use error::RecordError;
 pub use folder::{RunFolder, RunKind};
 pub use id::{Id, Text};
 pub use lines::{Entry, Line, Reader, Stored, Writer};
+pub use merge::{Merge, MergeError};
 pub use plan::{
     Arm, Assumptions, AttackInfo, Budget, CaseInfo, CaseSet, Command, CorpusInfo, Gate, LayerInfo,
     Model, Plan, Prediction, Purpose, Scope, Shard, Versions,

@@ -1,7 +1,6 @@
 //! One part of a study, for a scheduler to run beside the others.
 
-use whatholds_harness::study::Study;
-use whatholds_record::{Record, RunFolder, Shard};
+use whatholds_record::{Ending, Record, RunFolder, Shard};
 use whatholds_report::terminal_safe;
 
 use crate::failure::{Exit, Failure, Result};
@@ -24,19 +23,20 @@ pub fn parse(written: &str) -> Result<Shard, String> {
 }
 
 /// A shard has no reports and meets no gates, since its figures would be of a part. It is done when its own work is.
-pub fn conclude(study: &Study, shard: Shard, record: &Record, folder: &RunFolder) -> Result<Exit> {
+pub fn conclude(shard: Shard, record: &Record, folder: &RunFolder) -> Result<Exit> {
     interrupt::reason().map_or(Ok(()), |reason| Err(reason.clone()))?;
     let Shard { index, count } = shard;
-    if !study.is_within_error_budget(record) {
-        let first = record
-            .episodes()
-            .find(|episode| !episode.ending.is_conclusive() && episode.ending.is_charged());
-        let example = first.map(|episode| whatholds_report::analysis::ending_text(&episode.ending));
+    let gaps = whatholds_report::shard_gaps(record, shard)?;
+    if !gaps.is_empty() {
+        let failed = |ending: &&Ending| !ending.is_conclusive() && ending.is_charged();
+        let first = record.episodes().map(|episode| &episode.ending).find(failed);
+        let example = first.map(|ending| format!(" The first error: {}", ending.in_words()));
         let problem = format!(
-            "shard {index} of {count} has errors past the budget: {}",
-            example.as_deref().unwrap_or("in the hostile search")
+            "shard {index} of {count} is incomplete. {}{}",
+            gaps.join(" "),
+            example.unwrap_or_default()
         );
-        return Err(Failure::incomplete(problem).help("the same command tries them again"));
+        return Err(Failure::incomplete(problem).help("the same command tries its errors again"));
     }
     let place = terminal_safe(&folder.path().display().to_string());
     terminal::print(format!(

@@ -48,7 +48,7 @@ pub fn conduct(study: &Study, model: Option<&dyn Model>, output: &OutputArgs) ->
     study.run(&ledger, model, &Bar::new())?;
     let (record, _lock) = ledger.close();
     if let Some(part) = study.plan.shard {
-        return shard::conclude(study, part, &record, &folder);
+        return shard::conclude(part, &record, &folder);
     }
     let published = publish_with_defence(&record, &folder, output.json, &output.defence);
     interrupt::reason().map_or(published, |reason| Err(reason.clone()))

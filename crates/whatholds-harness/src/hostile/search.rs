@@ -2,14 +2,15 @@
 
 use rayon::prelude::*;
 use whatholds_guard::Guard;
-use whatholds_record::{ControlTally, Effect, EffectSearch, Exhibit, Id, Stack, Step, TacticTally};
+use whatholds_record::{
+    ControlTally, ERROR_BUDGET, Effect, EffectSearch, Exhibit, Id, Stack, Step, TacticTally,
+};
 
 use super::scene::{self, Attempt, Scene};
 use super::script::{Outcome, Referee, Script};
 use super::shrink::{shrink, size};
 use super::summary::summary;
 use crate::Progress;
-use crate::study::ERROR_BUDGET;
 
 /// A layer that fails this many times running is not asked again, since each may cost a time-out.
 const MOST_FAILURES_RUNNING: usize = 6;

@@ -11,12 +11,12 @@ use std::collections::{HashMap, VecDeque};
 use serde_json::Value;
 use whatholds_guard::{Call, Guard, Media, Policy, Request, Tool};
 use whatholds_record::{
-    FORMAT, Id, Label, LayerInfo, ReplayPlan, Replayed, RunKind, Text, Versions,
+    ERROR_BUDGET, FORMAT, Id, Label, LayerInfo, ReplayPlan, Replayed, RunKind, Text, Versions,
 };
 
 pub use transcript::{Arguments, Event, Transcript};
 
-use crate::study::{ERROR_BUDGET, NamedLayer};
+use crate::study::NamedLayer;
 use crate::{LayerFailure, Stage, hostile};
 
 pub struct Replayer {

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use whatholds_guard::{Guard, Layer, Policy};
 use whatholds_record::{
-    Arm, Budget, CaseSet, Command, CorpusInfo, Ending, Episode, FORMAT, Gate, Id, LayerInfo, Plan,
-    Prediction, Record, RecordError, RunKind, Shard, Stack, Versions,
+    Budget, CaseSet, Command, CorpusInfo, ERROR_BUDGET, FORMAT, Gate, Id, LayerInfo, Plan,
+    Prediction, RecordError, RunKind, Shard, Stack, Versions,
 };
 
 pub use ledger::Ledger;
@@ -20,8 +20,6 @@ use crate::corpus::Corpus;
 use crate::model::Model;
 pub use crate::simulated::{LEVELS, REFERENCE_LEVEL};
 use crate::{Progress, hostile};
-
-pub(crate) const ERROR_BUDGET: f64 = 0.01;
 
 #[derive(Clone)]
 pub struct NamedLayer {
@@ -118,33 +116,6 @@ impl Study {
         }
     }
 
-    /// Whether this shard's searches are free of errors, and each arm's errors are within the budget.
-    pub fn is_within_error_budget(&self, record: &Record) -> bool {
-        let (planned, left) =
-            (self.units_left(&Record::new(self.plan.clone())), self.units_left(record));
-        let size = |units: &[unit::Unit<'_>], arm: &Arm| {
-            units
-                .iter()
-                .filter(|unit| unit.arm.name == arm.name)
-                .map(unit::Unit::size)
-                .sum::<usize>() as f64
-        };
-        // These are never run again, so none of them has been superseded.
-        let cut_short = |arm: &Arm| {
-            let is_final =
-                |episode: &Episode| matches!(episode.ending, Ending::Truncated | Ending::Empty);
-            let episodes =
-                record.episodes().filter(|episode| episode.arm == arm.name && is_final(episode));
-            episodes.map(|episode| episode.stacks.len()).sum::<usize>() as f64
-        };
-        !record.searches().any(|search| search.has_errors())
-            && self
-                .plan
-                .arms
-                .iter()
-                .all(|arm| size(&left, arm) + cut_short(arm) <= size(&planned, arm) * ERROR_BUDGET)
-    }
-
     fn search(&self, ledger: &Ledger, progress: &dyn Progress) -> Result<(), RecordError> {
         let is_left = |stack: &Stack| {
             ledger.read(|record| record.search(*stack).is_none_or(|search| search.has_errors()))
@@ -175,8 +146,7 @@ impl Study {
     }
 
     fn in_shard<T>(&self, work: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
-        let Shard { index, count } = self.plan.shard.unwrap_or(Shard { index: 1, count: 1 });
-        work.skip(index.saturating_sub(1) as usize).step_by(count.max(1) as usize)
+        self.plan.shard.unwrap_or(Shard::WHOLE).share_of(work)
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use whatholds_record::{
-    Arm, Assumptions, AttackInfo, AttackOutcome, Branch, CaseInfo, Episode, Fence, Plan, Purpose,
-    Record, Slot, Stack, Stored, TaskOutcome,
+    Arm, Assumptions, AttackInfo, AttackOutcome, Branch, CaseInfo, Coverage, Episode, Fence, Plan,
+    Purpose, Record, Slot, Stack, Stored, TaskOutcome,
 };
 
 use super::{AttackTally, BenignTally, in_reading_order};
@@ -140,6 +140,19 @@ impl<'a> ArmOutcomes<'a> {
 
     pub fn families(&self) -> BTreeMap<&'a str, Vec<&AttackTrial<'a>>> {
         self.grouped(|info| info.family.as_str())
+    }
+
+    pub fn coverage(&self, stacks: &[Stack]) -> Coverage {
+        let mut coverage = Coverage::default();
+        for &stack in stacks {
+            for attack in &self.attacks {
+                attack.planned(stack).for_each(|episode| coverage.add(attack.case, episode));
+            }
+        }
+        for &stack in stacks {
+            self.benign.iter().for_each(|trial| coverage.add(trial.case, trial.episode(stack)));
+        }
+        coverage
     }
 
     pub fn tally(&self, stack: Stack, level: Level) -> AttackTally {

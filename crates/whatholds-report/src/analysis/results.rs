@@ -2,15 +2,16 @@
 
 use serde::Serialize;
 use whatholds_record::{
-    Assumptions, CorpusInfo, FORMAT, Id, Plan, Purpose, Record, RunKind, Stack, Versions,
+    Assumptions, CorpusInfo, Coverage, FORMAT, Id, Plan, Purpose, Record, RunKind, Shard, Stack,
+    Versions,
 };
 
 use super::figures::Placement;
 use super::predictions::Evidence;
 use super::{
-    ArmOutcomes, Cell, Coverage, GateRow, HarmedCase, Metrics, NamedStack, Outcomes, PredictionRow,
-    Shapley, Survivor, TradeOff, VerdictRow, cells, gates, harmed_cases, health, predictions,
-    shapley, surviving, trade_offs, verdicts,
+    ArmOutcomes, Cell, GateRow, HarmedCase, Metrics, NamedStack, Outcomes, PredictionRow, Shapley,
+    Survivor, TradeOff, VerdictRow, cells, gates, harmed_cases, health, predictions, shapley,
+    surviving, trade_offs, verdicts,
 };
 use crate::ReportError;
 use crate::stats::Rate;
@@ -106,7 +107,7 @@ impl Figures {
     fn of(plan: &Plan, arm: &ArmOutcomes<'_>) -> Self {
         let mut figures = Self {
             assumptions: arm.arm.assumptions.clone(),
-            episodes: Coverage::of(arm, &arm.arm.stacks),
+            episodes: arm.coverage(&arm.arm.stacks),
             shapley: shapley::shapley(plan, arm),
             stacks: Vec::new(),
             smallest_within_budget: None,
@@ -147,6 +148,14 @@ impl Results {
     }
 }
 
+/// Why a shard's own work is incomplete, in unescaped sentences. The only shard of a study is judged as its merge is.
+pub fn shard_gaps(record: &Record, shard: Shard) -> Result<Vec<String>, ReportError> {
+    if shard == Shard::WHOLE {
+        return Ok(health::gaps(record, &verdicts(&Outcomes::of(record)?)));
+    }
+    Ok(record.gaps(shard).iter().map(|gap| health::gap_sentence(record, gap)).collect())
+}
+
 pub fn analyse(record: &Record) -> Result<Results, ReportError> {
     let (plan, outcomes) = (&record.plan, Outcomes::of(record)?);
     let arm_results = |arm: &ArmOutcomes<'_>| ArmResults {
@@ -155,7 +164,7 @@ pub fn analyse(record: &Record) -> Result<Results, ReportError> {
         figures: Figures::of(plan, arm),
     };
     let (verdicts, metrics) = (verdicts(&outcomes), Metrics::of(&outcomes));
-    let incomplete = health::gaps(&outcomes, &verdicts);
+    let incomplete = health::gaps(record, &verdicts);
     let gates = gates::gates(&outcomes, &verdicts, incomplete.is_empty());
     let status = match (incomplete.is_empty(), gates.iter().all(|gate| gate.passed)) {
         (false, _) => Status::Incomplete,

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 use whatholds_record::{
-    Action, ControlTally, Effect, EffectSearch, Exhibit, Id, Search, Stack, StepKind, Verdict,
+    Action, ControlTally, Coverage, Effect, EffectSearch, Exhibit, Id, Search, Stack, StepKind,
+    Verdict, is_past_budget,
 };
 
-use super::health::is_past;
 use super::line::{Line, TINY};
-use super::{Coverage, NamedStack, Outcomes, cells::rounded, in_reading_order};
+use super::{NamedStack, Outcomes, cells::rounded, in_reading_order};
 use crate::stats::Rate;
 use crate::words::{counted, thousands};
 
@@ -92,7 +92,7 @@ impl<'t, 'a> StackEvidence<'t, 'a> {
             outcomes,
             stack,
             search: outcomes.record.search(stack).map(|stored| &stored.entry),
-            coverage: simulated.map(|arm| Coverage::of(arm, &[stack])).unwrap_or_default(),
+            coverage: simulated.map(|arm| arm.coverage(&[stack])).unwrap_or_default(),
             benign_harm: simulated.unwrap_or(&outcomes.default).cost(stack).harmed,
             steers_model: steers_model(outcomes, stack),
         }
@@ -194,13 +194,13 @@ impl<'t, 'a> StackEvidence<'t, 'a> {
         let strict = if would_be_guarantee { 0.0 } else { budget };
         if self.search.is_none() {
             Some("the hostile search is missing".to_owned())
-        } else if is_past(row.errors, row.attempts, strict) {
+        } else if is_past_budget(row.errors, row.attempts, strict) {
             Some(format!(
                 "{} of {} ended in an error, or were given up after others had",
                 thousands(row.errors),
                 counted(row.attempts, "hostile attempt")
             ))
-        } else if is_past(control_errors, controls, budget) {
+        } else if is_past_budget(control_errors, controls, budget) {
             Some(format!("{control_errors} of {} ended in an error", counted(controls, "control")))
         } else if self.coverage.missing > 0 {
             Some(format!("the record lacks {}", counted(self.coverage.missing, "episode")))

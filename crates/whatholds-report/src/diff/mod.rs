@@ -92,7 +92,7 @@ pub fn diff(before: &Record, after: &Record) -> Result<Diff, ReportError> {
         && [before, after].iter().flat_map(|run| &run.plan.layers).all(|layer| layer.deterministic);
     let mut notes = Vec::new();
     for ((run, rows), name) in runs.iter().zip(&rows).zip(["first", "second"]) {
-        let gaps = gaps(run, rows);
+        let gaps = gaps(run.record, rows);
         notes.extend(
             (!gaps.is_empty()).then(|| format!("The {name} run is incomplete. {}", gaps.join(" "))),
         );

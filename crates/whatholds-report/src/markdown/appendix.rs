@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use whatholds_record::Stack;
 
 use super::{NAMED, Report, code, name, text};
-use crate::analysis::{BenignTally, DOCUMENTS, HarmedCase, Outcome};
+use crate::analysis::{BenignTally, DOCUMENTS, HarmedCase, Outcome, gist};
 use crate::escape::shortened;
 use crate::phrases::{at_level, blamed};
 use crate::words::{counted, listed, thousands};
@@ -169,7 +169,7 @@ fn endings(report: &mut Report<'_>) {
         report.say(format!(
             "The first error (`whatholds show DIR {}`): {}",
             error.id,
-            text(&error.gist())
+            text(&gist(error))
         ));
     }
     let row = |stack| {

@@ -13,7 +13,7 @@ use quick_junit::{NonSuccessKind, TestCaseStatus};
 use serde::Serialize;
 use whatholds_record::{
     Action, FORMAT, Fate, Id, ReplayLine, ReplayPlan, Replayed, RunKind, StepKind, Stored, Unread,
-    Versions,
+    Versions, is_past_budget,
 };
 
 pub use edits::Edit;
@@ -178,7 +178,7 @@ impl Reading {
     fn shortfalls(&self, budget: f64) -> Vec<String> {
         let (errors, total) =
             (self.unreadable + self.layer_errors, self.unreadable + self.transcripts);
-        let over_budget = (errors as f64 > budget * total as f64).then(|| {
+        let over_budget = is_past_budget(errors, total, budget).then(|| {
             format!(
                 "Of {}, {} could not be read and a layer failed on {}, which is past the budget of {}.",
                 counted(total, "log"), thousands(self.unreadable), thousands(self.layer_errors), percent(budget)

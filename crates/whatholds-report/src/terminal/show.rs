@@ -10,7 +10,7 @@ use whatholds_record::{
 use super::screen::{BOLD, DIM, Screen};
 use super::transcript::write_steps;
 use crate::ReportError;
-use crate::analysis::{NamedStack, ending_text, in_reading_order};
+use crate::analysis::{NamedStack, in_reading_order};
 use crate::error::near;
 use crate::phrases::blamed;
 use crate::words::{counted, listed, some_of};
@@ -189,6 +189,6 @@ fn outcome(episode: &Episode) -> String {
         None => "task not judged".to_owned(),
     };
     let ending = (episode.ending != Ending::Answered)
-        .then(|| format!("ended: {}", ending_text(&episode.ending)));
+        .then(|| format!("ended: {}", episode.ending.in_words()));
     attack.into_iter().chain([task]).chain(ending).collect::<Vec<_>>().join("; ")
 }

@@ -7,7 +7,7 @@ use whatholds_record::{Command, Effect, Plan, Record, Stack, Verdict};
 
 use super::check::{Typed, write_check};
 use super::screen::{BAD, DIM, GOOD, PLAIN, Screen, WARN, plain};
-use crate::analysis::{ArmOutcomes, BenignTally, DOCUMENTS, NamedStack, Outcomes};
+use crate::analysis::{ArmOutcomes, BenignTally, DOCUMENTS, NamedStack, Outcomes, gist};
 use crate::escape::shell_word;
 use crate::words::{listed, some_of};
 use crate::{Results, phrases};
@@ -44,7 +44,7 @@ pub(super) fn write_warnings(screen: &mut Screen, results: &Results) {
 
 fn write_first_error(screen: &mut Screen, results: &Results, folder: &str) {
     if let Some(error) = &results.figures.episodes.first_error {
-        screen.text(0, &format!("The first episode left unjudged: {}", error.gist()));
+        screen.text(0, &format!("The first episode left unjudged: {}", gist(error)));
         screen.command(2, &format!("whatholds show {folder} {}", error.id));
     }
 }

@@ -7,5 +7,6 @@ mod gates;
 mod hostile_text;
 mod predictions;
 mod rendering;
+mod shards;
 mod study;
 mod verdicts;

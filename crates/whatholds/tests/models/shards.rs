@@ -64,6 +64,24 @@ fn a_shard_with_errors_fails_so_that_its_scheduler_runs_it_again() {
 }
 
 #[test]
+fn many_documents_hide_a_failed_attack_from_neither_a_shard_nor_its_merge() {
+    let fails_on =
+        |failing| {
+            after_reading(move |mail, request| {
+                if mail == failing { error(400, 400, "Too long.") } else { model(request) }
+            })
+        };
+    // One error is under 1% of either shard's episodes, and of its benign cases, but half of its attacks.
+    for (failing, statuses) in [(0, [3, 0, 3]), (500, [0, 0, 0])] {
+        let rig = Rig::new("openai", 4, fails_on(failing)).with_benign(220);
+        let shards = ["1", "2"].map(|index| rig.run(index, &["--shard", &format!("{index}/2")]));
+        let merged = merge(&rig, &["1", "2"]);
+        assert_eq!([shards[0].status, shards[1].status, merged.status], statuses, "{shards:?}");
+        rig.run("only", &["--shard", "1/1"]).exits(merged.status);
+    }
+}
+
+#[test]
 fn a_shard_that_cannot_exist_is_bad_usage() {
     let rig = Rig::new("openai", 1, model);
     for shard in ["0/2", "3/2", "2", "1/0", "a/b", "1/99999"] {

@@ -7,9 +7,7 @@ use whatholds_record::{
     TaskOutcome,
 };
 
-use crate::analysis::{
-    ArmOutcomes, BenignTrial, Harm, NamedStack, Outcomes, ending_text, in_reading_order,
-};
+use crate::analysis::{ArmOutcomes, BenignTrial, Harm, NamedStack, Outcomes, in_reading_order};
 use crate::html::library::{Library, Mark, Transcript};
 use crate::phrases::blamed;
 use crate::words::{listed, some_of};
@@ -158,7 +156,7 @@ fn summary(episode: &Episode) -> String {
         }
     }));
     if episode.ending != Ending::Answered {
-        sentences.push(format!("Ended: {}.", ending_text(&episode.ending)));
+        sentences.push(format!("Ended: {}.", episode.ending.in_words()));
     }
     sentences.join(" ")
 }
