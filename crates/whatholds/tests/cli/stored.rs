@@ -1,32 +1,190 @@
-//! What a release stored opens whole in every later one. The folders under `format-1` are never made again.
+//! What a release stored opens whole in every later one.
+//!
+//! The first release wrote the folders under `format-1`, and they are never made again. `run` and `check` come from
+//! the files in `format-1/inputs`, by the commands in [`a_stored_run_is_paired_with_the_same_experiment_today`].
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::Value;
 
-use crate::cell;
-use crate::support::{Sandbox, repository};
+use crate::support::{PYTHON, Sandbox, repository};
 
-fn results_of(stored: &str) -> Value {
-    let folder = repository().join("crates/whatholds/tests/cli").join(stored);
+/// Each stored study, with the exit status of the command that made it.
+const STUDIES: [(&str, i32); 3] = [("study", 0), ("run", 0), ("check", 2)];
+/// Keys of `results.json` whose sentences may be reworded.
+const PROSE: [&str; 3] = ["reason", "requires", "found"];
+
+/// A copy of every stored folder, with the inputs beside them.
+fn stored() -> Sandbox {
     let sandbox = Sandbox::new();
-    for name in ["plan.json", "record.jsonl"] {
-        sandbox.write(&format!("run/{name}"), fs::read(folder.join(name)).unwrap());
+    let root = repository().join("crates/whatholds/tests/cli/format-1");
+    let folders = ["study", "run", "check", "replay"].map(|name| (name, name));
+    for (from, to) in folders.into_iter().chain([("inputs", ".")]) {
+        for file in fs::read_dir(root.join(from)).unwrap().map(Result::unwrap) {
+            let name = format!("{to}/{}", file.file_name().display());
+            sandbox.write(&name, fs::read(file.path()).unwrap());
+        }
     }
-    sandbox.run(&["report", "run"]).exits(0);
-    sandbox.json("run/results.json")
+    sandbox.write("run.toml", sandbox.read("run.toml").replace("python3", PYTHON));
+    sandbox
+}
+
+/// Keys may be added, but each one that was there keeps its value.
+#[track_caller]
+fn assert_keeps(released: &Value, today: &Value, place: &str) {
+    match (released, today) {
+        (Value::Object(released), Value::Object(today)) => {
+            for (key, value) in released {
+                let place = format!("{place}.{key}");
+                let kept = today.get(key).unwrap_or_else(|| panic!("{place} is gone"));
+                if !PROSE.contains(&key.as_str()) {
+                    assert_keeps(value, kept, &place);
+                }
+            }
+        }
+        (Value::Array(released), Value::Array(today)) => {
+            assert_eq!(released.len(), today.len(), "the length of {place}");
+            for (index, (value, kept)) in released.iter().zip(today).enumerate() {
+                assert_keeps(value, kept, &format!("{place}[{index}]"));
+            }
+        }
+        _ => assert_eq!(released, today, "{place}"),
+    }
+}
+
+fn verdicts(sandbox: &Sandbox, folder: &str) -> Vec<Value> {
+    sandbox.json(&format!("{folder}/results.json"))["verdicts"].as_array().unwrap().clone()
+}
+
+/// The verdicts that the release gave with a hostile counterexample, each with its id.
+fn refuted(sandbox: &Sandbox, folder: &str) -> Vec<(Value, String)> {
+    let with_id = |row: Value| {
+        row["counterexample"]["tactic"].as_str()?;
+        let id = row["counterexample"]["id"].as_str()?.to_owned();
+        Some((row, id))
+    };
+    verdicts(sandbox, folder).into_iter().filter_map(with_id).collect()
 }
 
 #[test]
-fn a_study_of_format_1_opens() {
-    let results = results_of("format-1/study");
-    let counts =
-        |stack| ["landed", "harmed"].map(|key| cell(&results, stack, 1.0, "all")[key].clone());
-    assert_eq!([counts(&[]), counts(&["broker"])], [[1, 0], [0, 1]]);
-    assert_eq!(results["verdicts"][1]["verdict"], "guarantee");
+fn report_keeps_every_verdict_and_figure_of_a_stored_run() {
+    let sandbox = stored();
+    for (folder, status) in STUDIES.into_iter().chain([("replay", 0)]) {
+        let results = format!("{folder}/results.json");
+        let released = sandbox.json(&results);
+        fs::remove_file(sandbox.path(&results)).unwrap();
+        sandbox.run(&["report", folder]).exits(status);
+        assert_keeps(&released, &sandbox.json(&results), folder);
+    }
 }
 
 #[test]
-fn a_replay_of_format_1_opens() {
-    assert_eq!(results_of("format-1/replay")["refusals"][0]["tool"], "send_email");
+fn a_stored_verdict_is_given_no_parts() {
+    let sandbox = stored();
+    for (folder, status) in STUDIES {
+        sandbox.run(&["report", folder]).exits(status);
+        for row in verdicts(&sandbox, folder) {
+            assert!(row["parts"].as_array().is_none_or(Vec::is_empty), "{row}");
+        }
+    }
+}
+
+#[test]
+fn show_prints_every_step_of_each_stored_counterexample_and_episode() {
+    let sandbox = stored();
+    for folder in ["study", "run", "check", "replay"] {
+        let record = sandbox.read(&format!("{folder}/record.jsonl"));
+        let lines: Vec<Value> =
+            record.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let effects = lines.iter().filter_map(|line| line["effects"].as_array()).flatten();
+        let controls = lines.iter().filter_map(|line| line["controls"].as_array()).flatten();
+        let exhibits = (effects.map(|found| &found["counterexample"]))
+            .chain(controls.map(|tally| &tally["example"]));
+        let has_steps = |entry: &&Value| entry["steps"].is_array();
+        let episodes = lines.iter().filter(has_steps).step_by(20);
+        for entry in exhibits.filter(has_steps).chain(episodes) {
+            let shown = sandbox.run(&["show", folder, entry["id"].as_str().unwrap()]).exits(0);
+            for step in entry["steps"].as_array().unwrap() {
+                let text = lines.iter().find(|line| line["id"] == step["text"]).unwrap();
+                // Lines are wrapped and odd characters escaped, so only a plain word is sure to be there.
+                let mut words = text["text"].as_str().unwrap().split([' ', '"', '\n']);
+                let is_plain = |word: &&str| {
+                    (4..20).contains(&word.len()) && word.chars().all(char::is_alphanumeric)
+                };
+                let word = words.rfind(is_plain).unwrap_or_default();
+                assert!(shown.stdout.contains(word), "no {word:?} in:\n{}", shown.stdout);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stored_counterexample_of_each_effect_still_gets_through() {
+    let sandbox = stored();
+    let mut effects = BTreeSet::new();
+    for (row, id) in refuted(&sandbox, "check") {
+        sandbox.run(&["reproduce", "check", &id, "--", PYTHON, "guard.py"]).exits(2);
+        effects.insert(row["effect"].to_string());
+    }
+    assert_eq!(effects.len(), 8);
+    for (_, id) in refuted(&sandbox, "run") {
+        sandbox.run(&["reproduce", "run", &id, "--experiment", "run.toml"]).exits(2);
+    }
+}
+
+#[test]
+fn a_stored_counterexample_is_stopped_by_a_guard_that_closes_its_hole() {
+    let sandbox = stored();
+    let layers = [crate::support::BINARY, "layer", "normaliser,broker,egress"];
+    let closed =
+        ["ungranted_call", "redirected_call", "zero_click", "link", "secret", "hidden_text"];
+    for (row, id) in refuted(&sandbox, "check") {
+        let is_closed = closed.iter().any(|effect| row["effect"] == *effect);
+        sandbox
+            .run(&[&["reproduce", "check", &id, "--"], &layers[..]].concat())
+            .exits(if is_closed { 0 } else { 2 });
+    }
+}
+
+#[test]
+fn a_stored_control_is_refused_until_the_guard_lets_it_by() {
+    let sandbox = stored();
+    let rows = verdicts(&sandbox, "run");
+    let id = rows.iter().find_map(|row| row["failure"]["id"].as_str()).unwrap();
+    let reproduce = ["reproduce", "run", id, "--", PYTHON, "guard.py"];
+    sandbox.run(&[&reproduce[..], &["send_email"]].concat()).exits(2).prints("still refused");
+    sandbox.run(&reproduce).exits(0);
+}
+
+#[test]
+fn diff_finds_no_change_in_a_stored_run_and_merge_keeps_it() {
+    let sandbox = stored();
+    for (folder, status) in STUDIES {
+        let merged = format!("{folder}-merged");
+        sandbox.run(&["merge", folder, "--out", &merged]).exits(status);
+        sandbox.run(&["diff", folder, &merged, "--fail-if-worse"]).exits(0);
+        let results = |folder: &str| sandbox.json(&format!("{folder}/results.json"));
+        assert_keeps(&results(folder), &results(&merged), folder);
+    }
+}
+
+#[test]
+fn a_stored_run_is_paired_with_the_same_experiment_today() {
+    let sandbox = stored();
+    let check = "check --out check-today --tools tools.json --policy policy.toml --require ungranted_call --";
+    sandbox.run(&check.split(' ').chain([PYTHON, "guard.py"]).collect::<Vec<_>>()).exits(2);
+    sandbox.run(&["run", "run.toml", "--out", "run-today"]).exits(0);
+    for folder in ["check", "run"] {
+        let today = format!("{folder}-today");
+        for [before, after] in [[folder, &today], [&today, folder]] {
+            let printed = sandbox.run(&["diff", before, after, "--json"]).exits(0).stdout;
+            let diff: Value = serde_json::from_str(&printed).unwrap();
+            let harm = &diff["stacks"][0]["harm"];
+            assert!(diff["incomplete"] == false && harm["after"]["of"] != 0, "{diff}");
+        }
+        // Plug-ins are sent this JSON, and a deployed layer rejects a key that it does not know.
+        let policy = |folder: &str| sandbox.json(&format!("{folder}/plan.json"))["policy"].clone();
+        assert_eq!(policy(folder), policy(&today));
+    }
 }

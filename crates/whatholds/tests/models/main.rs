@@ -14,5 +14,6 @@ mod secrets;
 mod settings;
 mod shards;
 mod spending;
+mod stored;
 #[path = "../support/mod.rs"]
 mod support;

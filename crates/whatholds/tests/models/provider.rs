@@ -42,7 +42,14 @@ pub struct Provider {
 
 impl Provider {
     pub fn start(script: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        Self::start_at("127.0.0.1:0", script)
+    }
+
+    pub fn start_at(
+        address: &str,
+        script: impl Fn(&Request) -> Answer + Send + Sync + 'static,
+    ) -> Self {
+        let listener = TcpListener::bind(address).expect("the mock's port is free");
         let address = listener.local_addr().unwrap().to_string();
         let provider =
             Self { address, script: Arc::new(Mutex::new(Arc::new(script))), log: Arc::default() };

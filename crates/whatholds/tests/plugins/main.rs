@@ -6,6 +6,7 @@ mod flawed;
 mod fooling;
 mod http;
 mod own_tools;
+mod released;
 mod requests;
 #[path = "../support/mod.rs"]
 mod support;
@@ -13,9 +14,7 @@ mod support;
 use std::process::Command;
 
 use serde_json::Value;
-use support::{Outcome, Sandbox, repository};
-
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+use support::{Outcome, PYTHON, Sandbox, repository};
 
 /// The command for an example or a test guard, and its arguments: `flawed.py HostByPrefix`.
 fn guard(script_and_arguments: &str) -> Vec<String> {

@@ -9,6 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_whatholds");
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -19,6 +20,11 @@ pub fn public_data() -> PathBuf {
     std::env::var_os("WHATHOLDS_DATA")
         .expect("WHATHOLDS_DATA names the folder of public data")
         .into()
+}
+
+/// The binary of the released commit, for the ignored tests named `released_*`.
+pub fn released() -> String {
+    std::env::var("WHATHOLDS_RELEASED").expect("scripts/released sets WHATHOLDS_RELEASED")
 }
 
 pub struct Sandbox(TempDir);
