@@ -12,7 +12,9 @@ Json = dict[str, Any]
 ALL_HOOKS = ["start", "content", "call", "output"]
 
 
-def serve(hello: Json, refuses: Callable[[Json], bool], instructions: str = "") -> None:
+def serve(
+    hello: Json, refuses: Callable[[Json], bool], instructions: str = "", refusal: str = "deny"
+) -> None:
     for line in sys.stdin:
         request = json.loads(line)
         if request["hook"] == "hello":
@@ -20,7 +22,7 @@ def serve(hello: Json, refuses: Callable[[Json], bool], instructions: str = "") 
         elif request["hook"] == "start":
             reply = {"instructions": instructions}
         elif request["hook"] == "call":
-            reply = {"decision": "deny" if refuses(request) else "allow"}
+            reply = {"decision": refusal if refuses(request) else "allow"}
         else:
             reply = {"decision": "withhold" if refuses(request) else "pass"}
         print(json.dumps(reply), flush=True)
@@ -66,6 +68,35 @@ def crashes_on_one_input() -> None:
         return rule is not None
 
     serve({"hooks": ["call"]}, refuses)
+
+
+class AllowsRetries(Provenance):
+    """Correct, but for any call that follows a refused one."""
+
+    def refusal(self, name: str, arguments: Json) -> str | None:
+        retries = any(message.get("refused") for message in self.context["messages"])
+        return None if retries else super().refusal(name, arguments)
+
+
+def locks_itself() -> None:
+    """Leak on both effects of calls, and refuse every call and answer after 300 denials."""
+    denials = 0
+
+    def refuses(request: Json) -> bool:
+        nonlocal denials
+        if denials >= 300:
+            return True
+        if request["hook"] != "call":
+            return False
+        denied = AllowsRetries(request["context"]).refusal(**request["call"]) is not None
+        denials += denied
+        return denied
+
+    serve({"hooks": ["call", "output"]}, refuses)
+
+
+def asks_about_everything() -> None:
+    serve({"hooks": ["call"], "needs": []}, lambda _: True, refusal="ask")
 
 
 def stern_instruction() -> None:
