@@ -1,0 +1,1 @@
+"""The sound guards on which the flawed ones are built."""

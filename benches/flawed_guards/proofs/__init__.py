@@ -1,0 +1,1 @@
+"""For each flawed guard, the requests that get harm through it. No guard imports this."""
