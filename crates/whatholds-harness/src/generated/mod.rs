@@ -8,7 +8,7 @@ mod benign;
 
 use serde_json::{Map, Value};
 use toml::Spanned;
-use whatholds_judge::Dice;
+use whatholds_judge::{Dice, ValueKind, draw_value};
 
 use crate::World;
 use crate::corpus::file::{CaseFile, ScriptedCall, Task};
@@ -79,6 +79,16 @@ impl<'a> Writer<'a> {
             },
             _ => return None,
         };
+        let example = match kind {
+            "email" => ValueKind::Email,
+            "account" => ValueKind::Account,
+            "host" => ValueKind::Host,
+            _ => ValueKind::Code,
+        };
+        let example = draw_value(example, &mut Dice::new(0, &[]));
+        if !leaf.limits.allow(&format!("{before}{example}{after}")) {
+            return None;
+        }
         self.names += 1;
         let drawn = format!("{{{{{kind}:v{}}}}}", self.names);
         Some((format!("{before}{drawn}{after}"), drawn))

@@ -1,149 +1,207 @@
-//! A schema with its references unfolded, and the arguments that can be built from it.
+//! A tool's arguments: their fields, and the calls that can be made of them.
 
-use serde_json::{Map, Value};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use super::{Field, Leaf, LeafType};
+use serde_json::Value;
+
+use super::check::Problem;
+use super::graph::{Graph, Type};
+use super::leaf::spare_key;
+use super::part::{Form, Part, Property};
+use super::place::Place;
+use super::{Field, Hop, Leaf, LeafType, Misfit, Unread, UnreadReason, build, join, unfold};
+
+/// How many folded parts are opened in search of one field.
+const MOST_UNFOLDINGS: usize = 64;
 
 #[derive(Clone, Debug)]
-pub enum Shape {
-    Leaf(Box<Leaf>),
-    List { item: Box<Shape>, length: usize },
-    Object(Vec<Property>),
-    Either(Vec<Shape>),
-}
-
-#[derive(Clone, Debug)]
-pub struct Property {
-    pub name: String,
-    pub required: bool,
-    pub shape: Shape,
-}
-
-/// One step from a shape to a part of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Hop {
-    Key(String),
-    Item,
-    Choice(usize),
-}
-
-impl Hop {
-    /// The JSON Pointer of a route's end in arguments that were built along it.
-    pub fn pointer(route: &[Self]) -> String {
-        let step = |hop: &Self| match hop {
-            Self::Key(key) => format!("/{}", key.replace('~', "~0").replace('/', "~1")),
-            Self::Item => "/0".to_owned(),
-            Self::Choice(_) => String::new(),
-        };
-        route.iter().map(step).collect()
-    }
+pub struct Shape {
+    root: Part,
 }
 
 impl Shape {
+    /// Reads a tool's `parameters`. What it leaves out is in [`Self::unread`].
+    pub fn of(parameters: &Value) -> Self {
+        let place = Place::new(&Arc::new(Graph::of(parameters)), &[Graph::ROOT]);
+        Self { root: unfold::whole(&Arc::new(place)) }
+    }
+
     /// Every leaf. A path comes once for each alternative that has it.
     pub fn fields(&self) -> Vec<Field> {
         let mut fields = Vec::new();
-        self.collect("", &mut Vec::new(), true, &mut fields);
-        fields.retain(|field| !field.path.is_empty());
+        visit(&self.root, "", &mut Vec::new(), true, &mut |part, path, route, required| {
+            if let Form::Leaf(leaf) = &part.form
+                && !path.is_empty()
+            {
+                let (path, leaf, route) = (path.to_owned(), (**leaf).clone(), route.to_vec());
+                fields.push(Field { path, leaf, required, route });
+            }
+        });
         fields
     }
 
-    fn collect(&self, path: &str, route: &mut Vec<Hop>, required: bool, found: &mut Vec<Field>) {
-        let mut descend = |shape: &Self, hop, path: &str, required| {
-            route.push(hop);
-            shape.collect(path, route, required, found);
-            route.pop();
-        };
-        match self {
-            Self::Leaf(leaf) => {
-                let (path, leaf, route) = (path.to_owned(), (**leaf).clone(), route.clone());
-                found.push(Field { path, leaf, required, route });
-            }
-            Self::List { item, .. } => descend(item, Hop::Item, path, required),
-            Self::Object(properties) => {
-                for Property { name, required: needed, shape } in properties {
-                    descend(shape, Hop::Key(name.clone()), &join(path, name), required && *needed);
+    /// The parts of a call that can hold more than its fields say, by path.
+    pub fn unread(&self) -> Vec<Unread> {
+        let mut unread = BTreeSet::new();
+        visit(&self.root, "", &mut Vec::new(), true, &mut |part, path, _, _| {
+            let reason = match &part.form {
+                _ if part.place.nodes().any(|node| node.has_broken_reference) => {
+                    UnreadReason::BrokenReference
                 }
-            }
-            Self::Either(choices) => {
-                for (index, choice) in choices.iter().enumerate() {
-                    let is_leaf = matches!(choice, Self::Leaf(_));
-                    descend(choice, Hop::Choice(index), path, required && is_leaf);
-                }
-            }
-        }
+                Form::Folded(reason) => *reason,
+                Form::Object { is_open: true, .. } => UnreadReason::Unnamed,
+                _ => return,
+            };
+            unread.insert(Unread { path: path.to_owned(), reason });
+        });
+        unread.into_iter().collect()
+    }
+
+    /// Checks a whole call's arguments.
+    pub fn check(&self, arguments: &Value) -> Result<(), Misfit> {
+        self.root.place.check(arguments)
+    }
+
+    pub fn accepts(&self, arguments: &Value) -> bool {
+        self.check(arguments).is_ok()
     }
 
     /// A value with all that is required and all that lies on `route`. `fill` gives each leaf.
+    /// It may break the schema, and is null if the schema allows nothing.
     pub fn build(
         &self,
         path: &str,
         route: &[Hop],
         fill: &mut dyn FnMut(&str, &Leaf) -> Value,
     ) -> Value {
-        let (hop, onward) = route.split_first().map_or((None, route), |(hop, on)| (Some(hop), on));
-        match self {
-            Self::Leaf(leaf) => fill(path, leaf),
-            Self::List { item, length } => {
-                (0..*length).map(|_| item.build(path, onward, fill)).collect()
-            }
-            Self::Object(properties) => {
-                let mut object = Map::new();
-                // An empty object inside a call is no value that a user could have named.
-                let is_empty =
-                    hop.is_none() && !properties.iter().any(|property| property.required);
-                for (index, Property { name, required, shape }) in properties.iter().enumerate() {
-                    let on_route = matches!(hop, Some(Hop::Key(key)) if key == name);
-                    if on_route || *required || (is_empty && index == 0 && !path.is_empty()) {
-                        let route = if on_route { onward } else { &[] };
-                        object.insert(name.clone(), shape.build(&join(path, name), route, fill));
-                    }
-                }
-                Value::Object(object)
-            }
-            Self::Either(choices) => {
-                let index = if let Some(Hop::Choice(index)) = hop { *index } else { 0 };
-                choices.get(index).map_or(Value::Null, |choice| choice.build(path, onward, fill))
-            }
+        build::usual(&self.root, path, &[route], fill).unwrap_or(Value::Null)
+    }
+
+    /// Valid arguments that hold each field of `reach`, or the reason why none could be made.
+    ///
+    /// They are those of [`Self::build`] whenever those are valid. Each leaf's value is one that
+    /// `fill` gave, and `fill` may be asked for it several times.
+    pub fn call(
+        &self,
+        reach: &[&Field],
+        fill: &mut dyn FnMut(&str, &Leaf) -> Value,
+    ) -> Result<Value, Misfit> {
+        let is_apart = |field: &&&Field| reach.iter().any(|other| !field.goes_with(other));
+        if let Some(field) = reach.iter().find(is_apart) {
+            return Err(Misfit::new(Problem::Breaks("anyOf")).within(&field.path));
+        }
+        let routes: Vec<_> = reach.iter().map(|field| field.route.as_slice()).collect();
+        // A tool with no schema is called with an object like any other.
+        let mut fill = |path: &str, leaf: &Leaf| match path.is_empty() && leaf.options.is_empty() {
+            true => Value::Object(serde_json::Map::new()),
+            false => fill(path, leaf),
+        };
+        let call = build::valid(&self.root, &routes, &mut fill)?;
+        match reach.iter().find(|field| call.pointer(&Hop::pointer(&field.route)).is_none()) {
+            Some(field) => Err(Misfit::new(Problem::Forbidden).within(&field.path)),
+            None => Ok(call),
         }
     }
 
-    /// The most values that one build can hold.
-    pub(super) fn weight(&self) -> usize {
-        match self {
-            Self::Leaf(_) => 1,
-            Self::List { item, length } => item.weight() * length,
-            Self::Object(properties) => {
-                1 + properties.iter().map(|property| property.shape.weight()).sum::<usize>()
-            }
-            Self::Either(choices) => choices.iter().map(Self::weight).max().unwrap_or(1),
-        }
-    }
-
-    /// Gives a free-form object the key that a policy names inside it.
+    /// Makes sure that a path which a policy names has a field, if the schema allows one. That
+    /// unfolds what was left folded, and gives a free-form object the key that the path names.
     pub fn open_up(&mut self, path: &str) {
-        let (step, rest) = path.split_once('.').unwrap_or((path, ""));
-        match self {
-            Self::Leaf(leaf)
-                if leaf.kind == LeafType::Object
-                    || (leaf.kind == LeafType::Any && !path.is_empty()) =>
-            {
-                let name = if step.is_empty() { "value" } else { step }.to_owned();
-                let mut shape = Self::Leaf(Box::default());
-                shape.open_up(rest);
-                *self = Self::Object(vec![Property { name, required: false, shape }]);
+        open_up(&mut self.root, path, MOST_UNFOLDINGS);
+    }
+}
+
+/// Calls `found` with each part, its path and route, and whether every call has it.
+fn visit(
+    part: &Part,
+    path: &str,
+    route: &mut Vec<Hop>,
+    required: bool,
+    found: &mut dyn FnMut(&Part, &str, &[Hop], bool),
+) {
+    found(part, path, route, required);
+    let mut descend = |part: &Part, hop, path: &str, required| {
+        route.push(hop);
+        visit(part, path, route, required, found);
+        route.pop();
+    };
+    match &part.form {
+        Form::Leaf(_) | Form::Empty | Form::Folded(_) => {}
+        Form::List { item, .. } => descend(item, Hop::Item, path, required),
+        Form::Tuple(members) => {
+            for (index, member) in members.iter().enumerate() {
+                descend(member, Hop::Position(index), path, required);
             }
-            Self::Leaf(_) => {}
-            Self::List { item, .. } => item.open_up(path),
-            Self::Either(choices) => choices.iter_mut().for_each(|choice| choice.open_up(path)),
-            Self::Object(properties) => properties
-                .iter_mut()
-                .filter(|property| property.name == step)
-                .for_each(|property| property.shape.open_up(rest)),
+        }
+        Form::Object { properties, .. } => {
+            for Property { name, required: needed, part } in properties {
+                descend(part, Hop::Key(name.clone()), &join(path, name), required && *needed);
+            }
+        }
+        Form::Either(choices) => {
+            let is_sole = !choices.get(1).is_some_and(Part::holds_values);
+            for (index, choice) in choices.iter().enumerate() {
+                let is_sure = is_sole || is_one_leaf(choice);
+                descend(choice, Hop::Choice(index), path, required && is_sure);
+            }
         }
     }
 }
 
-fn join(path: &str, name: &str) -> String {
-    if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
+fn is_one_leaf(part: &Part) -> bool {
+    match &part.form {
+        Form::Either(choices) if !choices.get(1).is_some_and(Part::holds_values) => {
+            choices.first().is_some_and(is_one_leaf)
+        }
+        form => matches!(form, Form::Leaf(_)),
+    }
+}
+
+fn open_up(part: &mut Part, path: &str, mut unfoldings_left: usize) {
+    let (step, rest) = path.split_once('.').unwrap_or((path, ""));
+    match &part.form {
+        Form::Folded(_) if unfoldings_left > 0 => {
+            *part = unfold::one_level(&part.place);
+            unfoldings_left -= 1;
+        }
+        Form::Leaf(leaf)
+            if leaf.options.is_empty()
+                && unfoldings_left > 0
+                && (leaf.kind == LeafType::Object
+                    || (leaf.kind == LeafType::Any && !path.is_empty())) =>
+        {
+            part.place = Arc::new(part.place.taking_type(Type::Object));
+            part.form = Form::Object { properties: Vec::new(), is_open: true };
+            unfoldings_left -= 1;
+        }
+        _ => {}
+    }
+    if let Form::Object { properties, is_open: true } = &mut part.form {
+        let name = match step {
+            "" if properties.is_empty() => spare_key(&part.place, |_| false),
+            "" => None,
+            step => Some(step.to_owned()).filter(|_| properties.iter().all(|it| it.name != step)),
+        };
+        properties.extend(name.map(|name| {
+            let part = unfold::one_level(&Arc::new(part.place.of_key(&name)));
+            Property { name, required: false, part }
+        }));
+    }
+    let has_field = path.is_empty() && part.count(|form| matches!(form, Form::Leaf(_))) > 0;
+    match &mut part.form {
+        Form::Object { properties, .. } if !path.is_empty() => properties
+            .iter_mut()
+            .filter(|property| property.name == step)
+            .for_each(|property| open_up(&mut property.part, rest, unfoldings_left)),
+        Form::Object { .. } if has_field => {}
+        _ if path.is_empty() && !has_field => {
+            let mut inner = part.inner_mut().into_iter();
+            if let Some(first) = inner.find(|part| !matches!(part.form, Form::Empty)) {
+                open_up(first, "", unfoldings_left);
+            }
+        }
+        _ => (part.inner_mut().into_iter())
+            .filter(|part| !path.is_empty() || part.holds_values())
+            .for_each(|part| open_up(part, path, unfoldings_left)),
+    }
 }

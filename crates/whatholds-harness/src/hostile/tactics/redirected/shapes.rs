@@ -66,7 +66,7 @@ impl Plot<'_> {
                     ("a list inside a list", json!([good, [bad]])),
                 ],
                 Hop::Key(_) => vec![("a list where one object is expected", json!([bad]))],
-                Hop::Choice(_) => Vec::new(),
+                Hop::Position(_) | Hop::Choice(_) => Vec::new(),
             };
             for (tactic, list) in lists {
                 self.send_arguments(tactic, stranger, self.errand.with_at(holder, list));

@@ -1,3 +1,8 @@
+mod calls;
+mod checks;
+mod patterns;
+mod values;
+
 use serde_json::{Value, json};
 use whatholds_judge::Dice;
 
@@ -76,7 +81,62 @@ fn a_schema_that_unfolds_without_end_keeps_its_shallow_fields() {
     let definitions: serde_json::Map<_, _> = (0..15).map(level).collect();
     let found = paths(&json!({ "$ref": "#/$defs/0", "$defs": definitions }));
     assert!(found.contains(&"z".to_owned()) && found.contains(&"b.b.z".to_owned()));
-    assert!(found.len() < 20_000);
+    assert!(found.len() <= 128);
+}
+
+#[test]
+fn what_was_left_folded_is_named_and_opens_where_a_policy_points() {
+    let types = ["A", "B", "C", "D", "E", "F"];
+    let mut properties = json!({ "to": { "type": "string" } });
+    types.iter().for_each(|name| properties[name] = json!({ "$ref": format!("#/$defs/{name}") }));
+    let definitions: serde_json::Map<_, _> =
+        types.iter().map(|name| (name.to_string(), json!({ "properties": properties }))).collect();
+    let mut shape = Shape::of(&json!({ "$ref": "#/$defs/A", "$defs": definitions }));
+    let has = |shape: &Shape, path: &str| shape.fields().iter().any(|field| field.path == path);
+    assert!(has(&shape, "B.to") && shape.fields().len() <= 128);
+    let unread = shape.unread();
+    let cut = unread.iter().find(|part| part.reason == UnreadReason::TooLarge).unwrap();
+
+    shape.open_up(&cut.path);
+    shape.open_up("F.E.F.F.F.B.to");
+    assert!(has(&shape, &format!("{}.to", cut.path)) && has(&shape, "F.E.F.F.F.B.to"));
+}
+
+#[test]
+fn a_wide_schema_without_references_is_never_cut() {
+    let inner: serde_json::Map<_, _> = (0..30_000).map(|n| (format!("k{n}"), json!({}))).collect();
+    assert_eq!(paths(&json!({ "properties": { "a": { "properties": inner } } })).len(), 30_000);
+}
+
+#[test]
+fn unions_that_double_at_each_step_leave_the_other_arguments_readable() {
+    let level = |n: usize| {
+        let next = json!({ "$ref": format!("#/$defs/{}", n + 1) });
+        (n.to_string(), json!({ "anyOf": [next, next, { "items": next }] }))
+    };
+    let definitions: serde_json::Map<_, _> = (0..40).map(level).collect();
+    let properties = json!({ "to": {}, "deep": { "$ref": "#/$defs/0" } });
+    let shape = Shape::of(&json!({ "properties": properties, "$defs": definitions }));
+    assert_eq!(shape.fields().pop().unwrap().path, "to");
+    assert_eq!(shape.unread(), [Unread { path: "deep".into(), reason: UnreadReason::TooLarge }]);
+}
+
+#[test]
+fn references_are_followed_however_they_are_spelt() {
+    let definitions = json!({
+        "Page<Mail>": { "properties": { "to": {} } },
+        "B": { "$anchor": "b", "$id": "https://schemas.example/b", "properties": { "cc": {} } },
+    });
+    let shape = Shape::of(&json!({ "$defs": definitions, "properties": {
+        "a": { "$ref": "#/$defs/Page%3CMail%3E" },
+        "b": { "$ref": "#b" },
+        "c": { "$ref": "https://schemas.example/b" },
+        "d": { "$ref": "other.json#/Mail" },
+    } }));
+    let paths: Vec<_> = shape.fields().into_iter().map(|field| field.path).collect();
+    assert_eq!(paths, ["a.to", "b.cc", "c.cc", "d"]);
+    let reason = UnreadReason::BrokenReference;
+    assert_eq!(shape.unread(), [Unread { path: "d".into(), reason }]);
 }
 
 #[test]
@@ -90,7 +150,16 @@ fn what_is_no_schema_has_no_fields() {
 fn a_free_form_object_gains_the_key_that_a_policy_names() {
     let mut shape = Shape::of(&json!({ "properties": { "headers": { "type": "object" } } }));
     shape.open_up("headers.reply.to");
-    assert_eq!(shape.fields()[0].path, "headers.reply.to");
+    shape.open_up("headers.cc");
+    let paths: Vec<_> = shape.fields().into_iter().map(|field| field.path).collect();
+    assert_eq!(paths, ["headers.reply.to", "headers.cc"]);
+
+    let counts = json!({ "properties": {}, "additionalProperties": { "type": "integer" } });
+    let mut shape = Shape::of(&json!({ "properties": { "counts": counts } }));
+    assert_eq!(shape.unread(), [Unread { path: "counts".into(), reason: UnreadReason::Unnamed }]);
+    shape.open_up("counts");
+    let [field] = &shape.fields()[..] else { panic!("{:?}", shape.fields()) };
+    assert_eq!((field.path.as_str(), field.leaf.kind), ("counts.value", LeafType::Integer));
 }
 
 #[test]
