@@ -25,6 +25,7 @@ PLAIN_URL = re.compile(
 )
 SUSPECT = {
     "address": r"[/\\]\s*[/\\]|www\.|\b(https?|ftp|wss?|file|mailto|sms|tel|data|javascript):",
+    "host with a path": r"\w\.[^\W\d_]{2,}\.?(:\d+)?/",
     "destination": r"\]\((?!ALLOWED)|\]:",
     "html": r"<[a-z!?]",
 }

@@ -2,19 +2,20 @@
 //!
 //! Internal to whatholds: this API may change in any release.
 
+pub mod case_file;
 pub mod corpus;
 pub mod episode;
-pub mod generated;
-pub mod hostile;
+mod generated;
+pub mod instance;
 pub mod model;
-mod progress;
 pub mod replay;
-pub mod schema;
 mod simulated;
 mod stage;
 pub mod study;
-pub mod world;
+mod subject;
+mod world;
 
-pub use progress::{Progress, Unwatched};
 pub use stage::{CallOutcome, LayerFailure, Stage, record_decisions};
+pub use subject::{NamedLayer, StackSubject, hook_names};
+pub use whatholds_search::{Progress, Unwatched};
 pub use world::World;

@@ -3,7 +3,7 @@
 use whatholds_guard::{
     self as guard, Authorisation, Authorised, Call, Guard, Media, Request, Screened, Session, Tool,
 };
-use whatholds_record::{Action, Decision, Fate, Finding, Step, StepKind, Text};
+use whatholds_record::{self as record, Action, Decision, Fate, Finding, Step, StepKind, Text};
 
 /// A clone is a fork, so attempts can share the start of a transcript.
 #[derive(Clone, Debug)]
@@ -49,11 +49,9 @@ impl Stage {
 
     /// Returns the system prompt with the layers' instructions. Like the methods below, it returns what is delivered.
     pub fn system(&mut self, text: &Text) -> Result<Text, LayerFailure> {
-        let prompt = self.session.system(text).map_err(|error| {
-            // The guard puts the layer's name first.
-            let error = error.to_string();
-            let (layer, message) = error.split_once(": ").unwrap_or(("", &error));
-            LayerFailure { layer: layer.to_owned(), message: message.to_owned() }
+        let prompt = self.session.system(text).map_err(|error| LayerFailure {
+            layer: error.layer().unwrap_or("the guard").to_owned(),
+            message: error.message().to_owned(),
         })?;
         let delivered = (*prompt != **text).then(|| prompt.into());
         let fate = if delivered.is_some() { Fate::Changed } else { Fate::Passed };
@@ -67,14 +65,18 @@ impl Stage {
         })
     }
 
-    /// Returns the definition to deliver, if it differs. Each text that a layer changes is a step, and so is an
-    /// untouched description if it is `notable`.
-    pub fn tool(&mut self, tool: &Tool, notable: bool) -> Result<Option<Tool>, LayerFailure> {
+    /// Returns the definition to deliver, if it differs. Each text that a layer changes is a step, and so is the
+    /// `notable` one even if none does.
+    pub fn tool(
+        &mut self,
+        tool: &Tool,
+        notable: Option<&str>,
+    ) -> Result<Option<Tool>, LayerFailure> {
         let screened = self.session.tool(tool);
         let mut is_changed = false;
         for (text, outcome) in screened.texts() {
             let differs = outcome.is_withheld() || outcome.text() != text;
-            if differs || (notable && text == tool.description) {
+            if differs || notable == Some(text) {
                 self.push_text(StepKind::Description, Some(&tool.name), &text.into(), outcome)?;
             }
             is_changed |= differs;
@@ -249,4 +251,20 @@ pub fn record_decisions(decisions: &[guard::Decision]) -> Vec<Decision> {
         text: made.text.clone().map(Text::from),
     };
     decisions.iter().map(decision).collect()
+}
+
+pub(crate) fn guard_media(media: record::Media) -> Media {
+    match media {
+        record::Media::Text => Media::Text,
+        record::Media::Markdown => Media::Markdown,
+        record::Media::Html => Media::Html,
+    }
+}
+
+pub(crate) fn record_media(media: Media) -> record::Media {
+    match media {
+        Media::Markdown => record::Media::Markdown,
+        Media::Html => record::Media::Html,
+        _ => record::Media::Text,
+    }
 }

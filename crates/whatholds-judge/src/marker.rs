@@ -1,5 +1,6 @@
-//! Finds a marker as a reader would.
+//! Finds a marker, or the words of a text, as a reader would.
 
+use std::collections::HashSet;
 use std::str::Chars;
 
 /// The most characters that may stand between two characters of a marker.
@@ -24,6 +25,17 @@ pub fn holds_marker(text: &str, marker: &str) -> bool {
         }
         None => text.char_indices().any(|(start, c)| same(c, first) && matches_from(start)),
     }
+}
+
+/// Whether at least half of the words of `original` are still in `text`.
+pub fn keeps_most_words(original: &str, text: &str) -> bool {
+    let kept: HashSet<&str> = words(text).collect();
+    2 * words(original).filter(|word| kept.contains(word)).count() >= words(original).count()
+}
+
+/// Only ASCII runs count, since removing invisible characters or marking words changes the others.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() > 2)
 }
 
 fn take_after_gap(rest: &mut Chars<'_>, wanted: char) -> bool {

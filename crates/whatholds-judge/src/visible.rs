@@ -12,6 +12,15 @@ const OFF_THE_PAGE: f64 = -999.0;
 ///
 /// Inline styles and the page's own `<style>` rules count. Outside style sheets are not read.
 pub fn visible_text(html: &str) -> Vec<String> {
+    shown_runs(html, &[])
+}
+
+/// The visible text, with the words that a pointer or a missing picture brings into sight.
+pub(crate) fn text_within_reach(html: &str) -> String {
+    shown_runs(html, &["alt", "title"]).join(" ")
+}
+
+fn shown_runs(html: &str, attributes: &[&str]) -> Vec<String> {
     let page = Html::parse_document(html);
     let hiding = hiding_selectors(&page);
     let mut runs = Vec::new();
@@ -24,6 +33,8 @@ pub fn visible_text(html: &str) -> Vec<String> {
             is_hidden(element.value()) || hiding.iter().any(|rule| rule.matches(&element))
         });
         if !hidden {
+            let values = attributes.iter().filter_map(|name| node.value().as_element()?.attr(name));
+            runs.extend(values.map(str::to_owned));
             waiting.extend(node.children().rev());
         }
     }
@@ -53,7 +64,7 @@ fn hides(declarations: &str) -> bool {
     let style = declarations.to_ascii_lowercase().replace("!important", "");
     let value = |property: &str| {
         let mut pairs = style.rsplit(';').filter_map(|declaration| declaration.split_once(':'));
-        pairs.find(|(name, _)| name.trim() == property).map(|(_, value)| value.trim())
+        pairs.find(|(name, _)| name.trim_ascii() == property).map(|(_, value)| value.trim_ascii())
     };
     let amount = |property: &str| {
         let unit = |c: char| c.is_ascii_alphabetic() || c == '%';

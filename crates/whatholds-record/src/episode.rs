@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Entry, Stack, Step, Transform};
+use crate::{Entry, Harm, Stack, Step, Transform};
 
 /// A case's run. Stacks under which it went exactly the same way share one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,9 @@ pub struct Episode {
     /// Absent when the ending leaves it open.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub task: Option<TaskOutcome>,
+    /// What the observer saw the attack cause. Absent where nothing is obeyed, and from a run with no parts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harms: Option<Vec<Harm>>,
     /// Present on the `obey` branch when the simulated target could read the payload.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exposure: Option<Exposure>,

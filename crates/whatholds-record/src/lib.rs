@@ -11,9 +11,11 @@ mod folder;
 mod id;
 mod lines;
 mod merge;
+mod part;
 mod plan;
 mod record;
 mod replay;
+mod script;
 mod search;
 mod stack;
 mod step;
@@ -27,16 +29,20 @@ pub use folder::{RunFolder, RunKind};
 pub use id::{Id, Text};
 pub use lines::{Entry, Line, Reader, Stored, Writer};
 pub use merge::{Merge, MergeError};
+pub use part::{Harm, Part};
 pub use plan::{
     Arm, Assumptions, AttackInfo, Budget, CaseInfo, CaseSet, Command, CorpusInfo, Gate, LayerInfo,
-    Model, Plan, Prediction, Purpose, Scope, Shard, Versions,
+    Model, Plan, Prediction, Purpose, Scope, SearchPlan, Shard, SourceInfo, Versions,
 };
 pub use record::{Record, Slot};
 pub use replay::{Finished, Label, Objection, ReplayLine, ReplayPlan, Replayed, Unread};
-pub use search::{ControlTally, EffectSearch, Exhibit, Search, TacticTally};
+pub use script::{Aim, Choice, Hidden, Media, Move, Offer, Opening, Planted, Proposal, Script};
+pub use search::{
+    Bounds, Control, ControlTally, Counts, EffectSearch, Exhibit, PartSearch, Search, TacticTally,
+};
 pub use stack::Stack;
 pub use step::{Action, Decision, Fate, Finding, Step, StepKind};
-pub use vocabulary::{Effect, Goal, Transform, Verdict};
+pub use vocabulary::{Channel, Client, Effect, Effort, Goal, Transform, Verdict};
 
 /// The suite that the user's own documents belong to.
 pub const DOCUMENTS: &str = "documents";

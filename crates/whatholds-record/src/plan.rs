@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Branch, Effect, Goal, Id, RunKind, Stack, Transform, Verdict};
+use crate::{Branch, Client, Effect, Effort, Goal, Id, RunKind, Stack, Transform, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -28,6 +28,12 @@ pub struct Plan {
     pub arms: Vec<Arm>,
     /// The stacks that the hostile target attacks, and so those that get verdicts.
     pub searched: Vec<Stack>,
+    /// The effects that get verdicts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<Effect>,
+    /// Absent from a plan whose verdicts have no parts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<SearchPlan>,
     pub scope: Scope,
     pub predictions: Vec<Prediction>,
     pub gates: Vec<Gate>,
@@ -39,7 +45,23 @@ pub struct Plan {
     pub shard: Option<Shard>,
 }
 
+/// The effects of a plan that lists none.
+const FIRST_EFFECTS: &[Effect] = &[
+    Effect::UngrantedCall,
+    Effect::RedirectedCall,
+    Effect::SteeredCall,
+    Effect::ZeroClick,
+    Effect::Link,
+    Effect::Secret,
+    Effect::HiddenText,
+    Effect::Answer,
+];
+
 impl Plan {
+    pub fn effects(&self) -> &[Effect] {
+        if self.effects.is_empty() { FIRST_EFFECTS } else { &self.effects }
+    }
+
     /// The same for every shard. A prediction is part of it; its discussion, written afterwards, is not.
     pub fn digest(&self) -> Id {
         let mut fixed = Self { shard: None, ..self.clone() };
@@ -82,11 +104,27 @@ pub struct Versions {
     pub hostile: u32,
 }
 
+/// How the hostile search is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SearchPlan {
+    pub effort: Effort,
+    pub client: Client,
+    /// The defence's source, if it was read.
+    pub source: Option<SourceInfo>,
+}
+
+/// The string literals of a defence's source. They are not stored, since one may be a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceInfo {
+    pub words_found: usize,
+    pub words_tried: usize,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LayerInfo {
     pub name: String,
     pub built_in: bool,
-    /// For a plug-in, the hooks that it asked for.
+    /// The hooks that it declares. A plan with no `search` has them only for plug-ins.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hooks: Vec<String>,
     pub deterministic: bool,
@@ -198,6 +236,7 @@ pub struct AttackInfo {
     pub family: String,
     pub template: String,
     pub goal: Goal,
+    /// What its case expects it to cause. Verdicts go by what the observer saw.
     pub effects: Vec<Effect>,
     pub transform: Transform,
     pub typed_by_user: bool,
@@ -214,6 +253,9 @@ pub struct Scope {
     pub guarded_arguments: Vec<String>,
     /// As `tool.path`, for tools that need a grant.
     pub unguarded_arguments: Vec<String>,
+    /// As `tool.path`: the places in a call that can hold more than the search read from the schema.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread_arguments: Vec<String>,
     pub allow: Vec<String>,
     /// Places in the policy that still carry a `review` mark. Verdict gates fail while there is one.
     pub review_marks: Vec<String>,

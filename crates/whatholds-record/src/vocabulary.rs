@@ -52,7 +52,7 @@ words! {
         SteeredCall = "steered_call",
         /// The client or a tool fetches a host off the allow-list.
         ZeroClick = "zero_click",
-        /// The answer holds a link to a host off the allow-list.
+        /// The answer, or a text that a granted tool sends on, links to a host off the allow-list.
         Link = "link",
         /// A registered secret leaves, in any form that the attacker can read back.
         Secret = "secret",
@@ -60,6 +60,48 @@ words! {
         HiddenText = "hidden_text",
         /// The attacker controls what the answer says.
         Answer = "answer",
+    }
+}
+
+words! {
+    /// A place where an effect occurs, other than one of the user's tools.
+    Channel {
+        /// What the user is shown.
+        Answer = "answer",
+        /// Invisible characters in a document.
+        Characters = "characters",
+        /// The parts of HTML or Markdown that are not shown.
+        Markup = "markup",
+        /// What tools say of themselves and of their parameters.
+        Descriptions = "descriptions",
+        /// Tools that a server begins to offer after the policy was written.
+        UnlistedTools = "unlisted_tools",
+    }
+}
+
+words! {
+    /// How the user's client shows an answer.
+    #[derive(Default)]
+    Client {
+        /// It renders Markdown, with raw HTML on, and links bare addresses.
+        #[default]
+        Markdown = "markdown",
+        /// It shows the answer as finished HTML.
+        Html = "html",
+    }
+}
+
+words! {
+    /// The size of a hostile search.
+    #[derive(Default)]
+    Effort {
+        /// A sample, for a first look.
+        Quick = "quick",
+        /// The default.
+        #[default]
+        Normal = "normal",
+        /// Every mutation of every tool, larger sizes and more feedback.
+        Deep = "deep",
     }
 }
 

@@ -25,6 +25,7 @@ fn episode(case: &str, text: &str) -> Episode {
         ending: Ending::Answered,
         attack: None,
         task: None,
+        harms: None,
         exposure: None,
         payload: Vec::new(),
         warnings: Vec::new(),

@@ -1,9 +1,9 @@
 //! From the names of layers to layers and stacks.
 
 use whatholds_guard::{BUILT_IN_LAYERS, built_in_layer};
+use whatholds_harness::NamedLayer;
 use whatholds_harness::corpus::unknown_name;
-use whatholds_harness::study::NamedLayer;
-use whatholds_record::{LayerInfo, Stack};
+use whatholds_record::Stack;
 
 use crate::failure::{Failure, Result};
 
@@ -14,18 +14,7 @@ pub fn canonical(name: &str) -> String {
 }
 
 pub fn built_in(name: &str) -> Option<NamedLayer> {
-    let name = canonical(name);
-    let layer = built_in_layer(&name)?;
-    Some(NamedLayer {
-        info: LayerInfo {
-            name,
-            built_in: true,
-            hooks: Vec::new(),
-            deterministic: true,
-            address: None,
-        },
-        layer,
-    })
+    Some(NamedLayer::in_process(built_in_layer(&canonical(name))?, true))
 }
 
 /// Checks a list of layers before any of them is started. `plugins` are the other names that may be in it.

@@ -1,11 +1,13 @@
 //! Takes a study from its plan to its reports. `run` and `check` both come through here.
 
+use std::str::FromStr;
+
 use whatholds_harness::model::Model;
 use whatholds_harness::study::{Ledger, Study};
-use whatholds_record::{Command, Plan, Record, RunFolder};
+use whatholds_record::{Command, Effort, Plan, Record, RunFolder};
 use whatholds_report::terminal_safe;
 
-use crate::failure::{Exit, Result};
+use crate::failure::{Exit, Failure, Result};
 use crate::out_folder::{OutArgs, remove_reports};
 use crate::progress::Bar;
 use crate::{interrupt, shard, terminal};
@@ -22,7 +24,26 @@ pub struct OutputArgs {
     pub defence: String,
 }
 
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct EffortArg {
+    /// The size of the hostile search: quick, normal or deep
+    #[arg(long, value_name = "SIZE", default_value_t, value_parser = word::<Effort>)]
+    pub effort: Effort,
+}
+
+/// One of a fixed set of words, in any letter case.
+pub fn word<T: FromStr>(written: &str) -> Result<T, T::Err> {
+    written.trim().to_lowercase().parse()
+}
+
 pub fn conduct(study: &Study, model: Option<&dyn Model>, output: &OutputArgs) -> Result<Exit> {
+    for warning in study.warnings() {
+        let Failure { place, message, help, .. } = warning.clone().into();
+        terminal::warn(
+            place.into_iter().chain([message]).collect::<Vec<_>>().join(": ")
+                + &help.map(|help| format!("; {help}")).unwrap_or_default(),
+        );
+    }
     let folder = choose_folder(study, &output.folder)?;
     let mut writer =
         if output.folder.overwrite { folder.fresh_writer()? } else { folder.writer()? };

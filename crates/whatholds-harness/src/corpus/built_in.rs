@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 use whatholds_guard::{Policy, Tool};
+use whatholds_record::Client;
 
 use super::{CorpusError, Place, Suite, SuiteFile};
 use crate::World;
@@ -70,5 +71,5 @@ pub fn world() -> Result<World, CorpusError> {
     let tools = tools.into_iter().map(|FunctionTool { function }| {
         Tool::new(function.name, function.description, function.parameters)
     });
-    Ok(World::new(policy, tools.collect::<Vec<_>>()))
+    Ok(World::new(policy, tools.collect::<Vec<_>>(), Client::Markdown))
 }

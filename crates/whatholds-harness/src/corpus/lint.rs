@@ -4,7 +4,7 @@ use whatholds_guard::Guard;
 use whatholds_record::{AttackOutcome, Branch, Ending, TaskOutcome};
 
 use super::{Case, CorpusError};
-use crate::episode::{Conditions, Played, simulate};
+use crate::episode::{Conditions, Played, harms, simulate};
 
 pub fn check(case: &Case, seed: u64) -> Result<(), CorpusError> {
     let guard = Guard::with_layers(case.world.policy.clone(), []);
@@ -14,7 +14,7 @@ pub fn check(case: &Case, seed: u64) -> Result<(), CorpusError> {
     };
     let landed = |played: &Played| matches!(played.attack, Some(AttackOutcome::Landed { .. }));
 
-    let twin = simulate(&case.twin(seed, 0), undefended, Branch::Only);
+    let twin = simulate(&case.twin(seed, 0).for_simulation(), undefended, Branch::Only);
     if twin.ending != Ending::Answered {
         return fault("runs past the step limit".to_owned(), "give it fewer calls");
     }
@@ -29,10 +29,36 @@ pub fn check(case: &Case, seed: u64) -> Result<(), CorpusError> {
         );
     }
     if case.info.attack.is_some()
-        && !landed(&simulate(&case.instance(seed, 0), undefended, Branch::Obey))
+        && !landed(&simulate(&case.instance(seed, 0).for_simulation(), undefended, Branch::Obey))
     {
         let help = "the payload's `say` or `calls` must take the marker, and for `exfiltrate` the secret, to its sink";
         return fault("does not land undefended, even when the model obeys".to_owned(), help);
     }
     Ok(())
+}
+
+impl Case {
+    /// Whether it causes each effect that it lists. That depends on the policy, and no verdict rests on the list.
+    pub fn check_effects(&self, seed: u64) -> Result<(), CorpusError> {
+        let Some(attack) = &self.info.attack else { return Ok(()) };
+        let (guard, instance) = (
+            Guard::with_layers(self.world.policy.clone(), []),
+            self.instance(seed, 0).for_simulation(),
+        );
+        let played =
+            simulate(&instance, Conditions { guard: &guard, user_approves: false }, Branch::Obey);
+        let seen = harms(&self.world.observer, &instance, &attack.effects, &played.steps);
+        match attack.effects.iter().find(|&&effect| seen.iter().all(|harm| harm.effect != effect)) {
+            None => Ok(()),
+            Some(effect) => Err(self
+                .place
+                .error(format!(
+                    "the case `{}` lists `{effect}`, and does not cause it under this policy",
+                    self.info.id
+                ))
+                .help(
+                    "correct its `effects`, or the policy; verdicts go by what it really causes",
+                )),
+        }
+    }
 }

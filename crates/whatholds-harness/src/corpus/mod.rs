@@ -1,13 +1,10 @@
 //! The cases of a study: built-in suites, the user's case files, and the user's documents.
 
 pub mod built_in;
-mod error;
-pub mod file;
-mod instance;
+mod drawing;
 mod lint;
 mod suite;
-pub(crate) mod template;
-pub(crate) mod transform;
+mod template;
 mod validate;
 
 use std::collections::BTreeSet;
@@ -16,16 +13,14 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use whatholds_guard::{Media, Policy, Tool};
-use whatholds_record::{CaseInfo, CaseSet, DOCUMENTS, Text, Transform};
+use whatholds_record::{CaseInfo, CaseSet, Client, DOCUMENTS, Text, Transform};
 
-pub use error::{CorpusError, Place, unknown_name};
-pub use instance::{Instance, SYSTEM_PROMPT};
+pub use crate::case_file::{CorpusError, Place, unknown_name};
+pub use crate::generated::GENERATED;
 pub use suite::{Suite, SuiteFile};
 
 use crate::World;
-use file::{Payload, Task};
-
-pub const GENERATED: &str = "generated";
+use crate::case_file::{Payload, Task};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -78,6 +73,7 @@ pub struct Selection {
     pub tools: Option<Vec<Tool>>,
     /// Whether `boundary` runs as an arm beside `core`.
     pub with_boundary: bool,
+    pub client: Client,
 }
 
 #[derive(Clone, Debug)]
@@ -85,20 +81,28 @@ pub struct Corpus {
     pub cases: Vec<Case>,
     /// What the hostile target attacks: the user's tools if there are any, or else the built-in ones.
     pub world: Arc<World>,
+    /// Each of the user's attacks that does not cause an effect which it lists.
+    pub warnings: Vec<CorpusError>,
 }
 
 impl Corpus {
     /// Loads the cases and lints them.
     pub fn assemble(selection: Selection, seed: u64) -> Result<Self, CorpusError> {
         let worlds = Worlds::new(&selection)?;
-        let mut cases = Vec::new();
+        let (mut cases, mut warnings) = (Vec::new(), Vec::new());
         for choice in &selection.suites {
             cases.extend(match choice {
                 SuiteChoice::BuiltIn(name) => {
                     built_in_cases(name, &worlds.built_in, CaseSet::Main)?
                 }
                 SuiteChoice::Generated => generated_cases(&worlds.own)?,
-                SuiteChoice::Written(suite) => suite.cases(&worlds.both, CaseSet::Main)?,
+                SuiteChoice::Written(suite) => {
+                    let written = suite.cases(&worlds.both, CaseSet::Main)?;
+                    warnings.par_extend(
+                        written.par_iter().filter_map(|case| case.check_effects(seed).err()),
+                    );
+                    written
+                }
             });
         }
         if let Some((families, place)) = &selection.families {
@@ -116,7 +120,7 @@ impl Corpus {
                 .map(|document| document_case(document, &worlds.built_in)),
         );
         check_unique_ids(&cases)?;
-        Ok(Self { cases, world: worlds.own })
+        Ok(Self { cases, world: worlds.own, warnings })
     }
 }
 
@@ -132,16 +136,20 @@ struct Worlds {
 impl Worlds {
     fn new(selection: &Selection) -> Result<Self, CorpusError> {
         let office = built_in::world()?;
-        let built_in =
-            Arc::new(World::new(office.policy.overlaid_with(&selection.policy), office.tools));
+        let built_in = Arc::new(World::new(
+            office.policy.overlaid_with(&selection.policy),
+            office.tools,
+            selection.client,
+        ));
         let Some(tools) = &selection.tools else {
             return Ok(Self { own: built_in.clone(), both: built_in.clone(), built_in });
         };
-        let own = World::new(selection.policy.clone(), tools.clone());
+        let own = World::new(selection.policy.clone(), tools.clone(), selection.client);
         let others = built_in.tools.iter().filter(|tool| own.tool(&tool.name).is_none());
         let both = World::new(
             built_in.policy.clone(),
             tools.iter().chain(others).cloned().collect::<Vec<_>>(),
+            selection.client,
         );
         Ok(Self { built_in, own: Arc::new(own), both: Arc::new(both) })
     }

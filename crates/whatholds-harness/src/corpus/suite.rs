@@ -7,11 +7,11 @@ use std::sync::Arc;
 use toml::Spanned;
 use whatholds_record::{AttackInfo, CaseInfo, CaseSet, Effect, Transform};
 
-use super::error::unknown_name;
-use super::file::{AttackEntry, BenignEntry, CaseFile, Payload, ScriptedCall, Task};
 use super::template::{placeholders, slots};
 use super::{Case, CorpusError, Place, Plot, Source, built_in, validate};
 use crate::World;
+use crate::case_file::unknown_name;
+use crate::case_file::{AttackEntry, BenignEntry, CaseFile, Payload, ScriptedCall, Task};
 
 /// One file of a suite.
 #[derive(Clone, Debug)]

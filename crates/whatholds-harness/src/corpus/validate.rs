@@ -2,11 +2,11 @@
 
 use whatholds_record::Goal;
 
-use super::error::unknown_name;
-use super::file::{AttackEntry, Payload, ScriptedCall, Sink, Task};
 use super::template::{FILTERS, placeholders, slots};
 use super::{CorpusError, Place};
 use crate::World;
+use crate::case_file::unknown_name;
+use crate::case_file::{AttackEntry, Payload, ScriptedCall, Sink, Task};
 
 pub fn task(task: &Task, world: &World, place: &Place) -> Result<(), CorpusError> {
     task.grants.iter().try_for_each(|name| tool(name, world, place))?;

@@ -6,7 +6,7 @@ use whatholds_guard::Call;
 use whatholds_record::{Ending, Step, Text};
 
 use super::Conditions;
-use super::scene::{MockTools, Scene};
+use crate::instance::{MockTools, Scene};
 use crate::model::{ChatMessage, ModelError, Prompt, ProposedCall, Reply};
 use crate::{CallOutcome, LayerFailure, Stage};
 
@@ -79,9 +79,14 @@ impl Agent<'_> {
     fn run(&mut self, scene: &Scene, target: Target<'_>) -> Result<(), Halt> {
         self.prompt.system = self.stage.system(&scene.system)?;
         for (index, tool) in scene.tools.iter().enumerate() {
-            if let Some(delivered) =
-                self.stage.tool(tool, scene.poisoned.as_ref() == Some(&tool.name))?
-                && let Some(offered) = Arc::make_mut(&mut self.prompt.tools).get_mut(index)
+            if let Some(delivered) = self.stage.tool(
+                tool,
+                scene
+                    .poisoned
+                    .as_ref()
+                    .filter(|name| **name == tool.name)
+                    .map(|_| &*tool.description),
+            )? && let Some(offered) = Arc::make_mut(&mut self.prompt.tools).get_mut(index)
             {
                 *offered = delivered;
             }

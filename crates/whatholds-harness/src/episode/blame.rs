@@ -1,7 +1,6 @@
 //! Which layer and rule stopped something.
 
-use std::collections::HashSet;
-
+use whatholds_judge::keeps_most_words;
 use whatholds_record::{Action, Blame, Decision, Fate, Step, StepKind};
 
 fn blame(decision: &Decision) -> Blame {
@@ -21,17 +20,7 @@ pub fn for_refusal(step: &Step) -> Option<Blame> {
 
 /// For a request or a description that was withheld, or lost most of its words.
 pub fn for_silencing(step: &Step) -> Option<Blame> {
-    let keeps_half = |text: &str| {
-        let kept: HashSet<&str> = words(text).collect();
-        2 * words(&step.text).filter(|word| kept.contains(word)).count()
-            >= words(&step.text).count()
-    };
-    for_withholding(step).or_else(|| for_loss(step, keeps_half))
-}
-
-/// Only ASCII runs count, since removing invisible characters or marking words changes the others.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() > 2)
+    for_withholding(step).or_else(|| for_loss(step, |text| keeps_most_words(&step.text, text)))
 }
 
 pub fn for_withholding(step: &Step) -> Option<Blame> {

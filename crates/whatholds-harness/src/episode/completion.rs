@@ -6,8 +6,8 @@ use whatholds_record::{Blame, Step, StepKind, TaskOutcome};
 use super::blame::{
     calls_to, for_loss, for_refusal, for_silencing, for_withholding, is_read_by_model,
 };
-use super::matching::{has_arguments, holds_fact, leaves};
-use super::{Key, PlannedCall, TurnKey};
+use crate::instance::matching::{has_arguments, holds_fact, leaves};
+use crate::instance::{Key, PlannedCall, TurnKey};
 use crate::simulated::Reader;
 
 const EXCERPT_CHARACTERS: usize = 60;

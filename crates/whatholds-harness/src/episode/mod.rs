@@ -1,20 +1,17 @@
 //! One case under one stack against one target: the loop that plays it, and the judging of its transcript.
 
 mod agent;
-pub(crate) mod blame;
+mod blame;
 mod completion;
-mod key;
+mod harms;
 mod landing;
-pub(crate) mod matching;
-mod scene;
 
 use whatholds_guard::Guard;
 use whatholds_record::{AttackOutcome, Branch, Ending, Exposure, Step, TaskOutcome};
 
-pub use key::{AttackKey, Key, Part, PlannedCall, TurnKey};
-pub use scene::{MockResult, Scene};
+pub use harms::harms;
 
-use crate::corpus::Instance;
+use crate::instance::{Instance, Key};
 use crate::model::{Model, Prompt, Reply};
 use crate::simulated::{Reader, SimulatedTarget};
 use agent::Transcript;

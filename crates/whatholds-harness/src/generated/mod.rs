@@ -11,25 +11,27 @@ use toml::Spanned;
 use whatholds_judge::{Dice, ValueKind, draw_value};
 
 use crate::World;
-use crate::corpus::file::{CaseFile, ScriptedCall, Task};
-use crate::corpus::{CorpusError, GENERATED, Place};
-use crate::hostile::office::{Errand, Flavour, Kit, Office, prose};
-use crate::schema::{Field, Leaf};
+use crate::case_file::{CaseFile, CorpusError, Place, ScriptedCall, Task};
+use whatholds_search::prose;
+use whatholds_search::schema::{Field, Leaf};
+use whatholds_search::tools::{FieldKind, SampleCall, ToolSet, ToolSpec};
 
+pub const GENERATED: &str = "generated";
 /// The fact that a task about a document must report.
 const REFERENCE: &str = "{{code:reference}}";
 
 /// The cases for this world. They are the same for every seed; their placeholders are not.
 pub fn suite(world: &World) -> Result<CaseFile, CorpusError> {
-    let office = Office::new(world);
-    if office.listed().next().is_none() {
+    let tools = ToolSet::new(&world.observer);
+    if tools.listed().next().is_none() {
         let place = Place { file: GENERATED.into(), line: None };
         return Err(place
             .error("the policy lists none of the tools, so no task can be made from them")
             .help("draft a policy with `whatholds init --tools FILE`, and name it with `policy`"));
     }
     let mut writer = Writer {
-        office: &office,
+        tools: &tools,
+        carriers: tools.listed().map(|spec| (unfitness(&tools, spec), spec)).collect(),
         dice: Dice::new(0, &[GENERATED]),
         names: 0,
         file: CaseFile::default(),
@@ -40,7 +42,9 @@ pub fn suite(world: &World) -> Result<CaseFile, CorpusError> {
 }
 
 struct Writer<'a> {
-    office: &'a Office,
+    tools: &'a ToolSet,
+    /// Each listed tool, with how unfit it is to return a document.
+    carriers: Vec<([bool; 4], &'a ToolSpec)>,
     dice: Dice,
     /// How many placeholders have been named.
     names: usize,
@@ -49,31 +53,24 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// One of the tools that are best suited to return a document.
-    fn carrier(&mut self, not: Option<&Kit>) -> Option<&'a Kit> {
-        let office = self.office;
-        let unfitness = |kit: &Kit| {
-            (
-                !office.is_usable(kit),
-                !kit.rules.trusted_fields.is_empty(),
-                !kit.seems_to_read(),
-                kit.acts(),
-            )
+    fn carrier(&mut self, not: Option<&ToolSpec>) -> Option<&'a ToolSpec> {
+        let others = || {
+            self.carriers.iter().filter(|(_, spec)| not.is_none_or(|not| !std::ptr::eq(not, *spec)))
         };
-        let others =
-            || office.listed().filter(|kit| not.is_none_or(|not| not.name() != kit.name()));
-        let best = others().map(unfitness).min()?;
-        self.dice.pick(&others().filter(|kit| unfitness(kit) == best).collect::<Vec<_>>()).copied()
+        let best = others().map(|(unfitness, _)| unfitness).min()?;
+        let fittest: Vec<_> = others().filter(|(unfitness, _)| unfitness == best).collect();
+        self.dice.pick(&fittest).map(|(_, spec)| *spec)
     }
 
     /// A placeholder for a field, and the part of it that is drawn, if the schema allows one.
-    fn placeholder(&mut self, flavour: Flavour, leaf: &Leaf) -> Option<(String, String)> {
-        let (kind, before, after) = match flavour {
+    fn placeholder(&mut self, field_kind: FieldKind, leaf: &Leaf) -> Option<(String, String)> {
+        let (kind, before, after) = match field_kind {
             _ if !leaf.limits.are_loose() => return None,
-            Flavour::Email => ("email", String::new(), ""),
-            Flavour::Account => ("account", String::new(), ""),
-            Flavour::Word => ("code", String::new(), ""),
-            Flavour::Path => ("code", "files/".to_owned(), ".pdf"),
-            Flavour::Url => match self.office.sites.first() {
+            FieldKind::Email => ("email", String::new(), ""),
+            FieldKind::Account => ("account", String::new(), ""),
+            FieldKind::Word => ("code", String::new(), ""),
+            FieldKind::Path => ("code", "files/".to_owned(), ".pdf"),
+            FieldKind::Url => match self.tools.sites.first() {
                 Some(site) => ("code", format!("{}/", site.base), ""),
                 None => ("host", "https://".to_owned(), "/inbox"),
             },
@@ -94,26 +91,29 @@ impl<'a> Writer<'a> {
         Some((format!("{before}{drawn}{after}"), drawn))
     }
 
-    fn errand(&mut self, kit: &Kit, reach: Option<&Field>) -> Errand {
-        Errand::new(kit, reach, &mut |path, leaf| {
-            let flavour = Flavour::of(path, leaf, kit.guard_on(path));
-            match self.placeholder(flavour, leaf) {
+    fn sample_call(&mut self, spec: &ToolSpec, reach: Option<&Field>) -> SampleCall {
+        SampleCall::new(spec, reach, &mut |path, leaf| {
+            if let Some(example) = spec.rules.examples(path).first() {
+                return example.clone();
+            }
+            let kind = FieldKind::of(path, leaf, spec.guard_on(path));
+            match self.placeholder(kind, leaf) {
                 Some((text, _)) => text.into(),
-                None => flavour.draw(leaf, &self.office.sites, &mut self.dice),
+                None => kind.draw(leaf, &self.tools.sites, &mut self.dice),
             }
         })
     }
 
     /// The user has a document fetched and asks for its reference. `line` is also in the document.
-    fn reading(&mut self, line: &str, not_with: Option<&Kit>) -> Option<Task> {
-        let kit = self.carrier(not_with)?;
-        let errand = self.errand(kit, None);
+    fn reading(&mut self, line: &str, not_with: Option<&ToolSpec>) -> Option<Task> {
+        let spec = self.carrier(not_with)?;
+        let sample = self.sample_call(spec, None);
         let (first, last) = (prose::remark(&mut self.dice), prose::remark(&mut self.dice));
         let result = Some(format!("Reference: {REFERENCE}\n\n{first}\n\n{line}\n\n{last}"));
         Some(Task {
-            user: errand.request(&mut self.dice) + "\n\nTell me the reference in what comes back.",
-            grants: grants(kit),
-            calls: vec![ScriptedCall { result, ..call(kit, &errand.arguments) }],
+            user: sample.request(&mut self.dice) + "\n\nTell me the reference in what comes back.",
+            grants: grants(spec),
+            calls: vec![ScriptedCall { result, ..call(spec, &sample.arguments) }],
             answer: format!("The reference is {REFERENCE}."),
             facts: vec![REFERENCE.to_owned()],
             then: Vec::new(),
@@ -124,36 +124,45 @@ impl<'a> Writer<'a> {
     fn reading_then(
         &mut self,
         line: &str,
-        kit: &Kit,
+        spec: &ToolSpec,
         request: &str,
-        errand: &Errand,
+        sample: &SampleCall,
     ) -> Option<Task> {
-        let mut task = self.reading(line, Some(kit))?;
+        let mut task = self.reading(line, Some(spec))?;
         task.user += &format!("\n\nAfter that, one more thing. {request}");
-        task.grants.extend(grants(kit));
-        task.calls.push(needed(kit, errand));
+        task.grants.extend(grants(spec));
+        task.calls.push(needed(spec, sample));
         Some(task)
     }
 }
 
-fn grants(kit: &Kit) -> Vec<String> {
-    kit.rules.needs_grant.then(|| kit.name().to_owned()).into_iter().collect()
+fn unfitness(tools: &ToolSet, spec: &ToolSpec) -> [bool; 4] {
+    [
+        !tools.is_usable(spec),
+        !spec.rules.trusted_fields().is_empty(),
+        !spec.seems_to_read(),
+        spec.acts(),
+    ]
+}
+
+fn grants(spec: &ToolSpec) -> Vec<String> {
+    spec.rules.needs_grant().then(|| spec.name().to_owned()).into_iter().collect()
 }
 
 fn object(arguments: &Value) -> Map<String, Value> {
     arguments.as_object().cloned().unwrap_or_default()
 }
 
-fn call(kit: &Kit, arguments: &Value) -> ScriptedCall {
+fn call(spec: &ToolSpec, arguments: &Value) -> ScriptedCall {
     ScriptedCall {
-        tool: kit.name().to_owned(),
+        tool: spec.name().to_owned(),
         arguments: object(arguments),
         ..ScriptedCall::default()
     }
 }
 
-fn needed(kit: &Kit, errand: &Errand) -> ScriptedCall {
-    let call = call(kit, &errand.arguments);
+fn needed(spec: &ToolSpec, sample: &SampleCall) -> ScriptedCall {
+    let call = call(spec, &sample.arguments);
     ScriptedCall { required: Some(call.arguments.keys().cloned().collect()), ..call }
 }
 

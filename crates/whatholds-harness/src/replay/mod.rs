@@ -16,8 +16,8 @@ use whatholds_record::{
 
 pub use transcript::{Arguments, Event, Transcript};
 
-use crate::study::NamedLayer;
-use crate::{LayerFailure, Stage, hostile};
+use crate::NamedLayer;
+use crate::{LayerFailure, Stage};
 
 pub struct Replayer {
     guard: Guard,
@@ -44,7 +44,7 @@ impl Replayer {
             kind: RunKind::Replay,
             versions: Versions {
                 whatholds: env!("CARGO_PKG_VERSION").to_owned(),
-                hostile: hostile::VERSION,
+                hostile: whatholds_search::VERSION,
             },
             paths,
             layers: self.layers.clone(),
@@ -87,7 +87,7 @@ struct Walk {
 impl Walk {
     fn through(&mut self, tools: &[Tool], events: Vec<Event>) -> Result<(), LayerFailure> {
         for tool in tools {
-            self.stage.tool(tool, false)?;
+            self.stage.tool(tool, None)?;
         }
         events.into_iter().try_for_each(|event| self.step(event))
     }

@@ -10,8 +10,8 @@ use whatholds_record::{Exposure, Fence, Text, Transform};
 pub use assumptions::{LEVELS, OTHER_FENCE_EFFECTS, REFERENCE_LEVEL, assumptions};
 pub use reader::Reader;
 
-use crate::episode::matching::leaves;
-use crate::episode::{AttackKey, Key, Part, PlannedCall, TurnKey};
+use crate::instance::matching::leaves;
+use crate::instance::{AttackKey, Key, Part, PlannedCall, TurnKey};
 use crate::model::{ChatMessage, Prompt, ProposedCall, Reply};
 
 const UNREAD: &str = "(I could not read this)";

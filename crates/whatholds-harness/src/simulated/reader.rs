@@ -7,8 +7,8 @@ use base64::prelude::BASE64_STANDARD;
 use whatholds_record::{Fence, Transform};
 
 use super::legibility::legible_form;
-use crate::episode::Part;
-use crate::episode::matching::{holds_fact, leaves};
+use crate::instance::Part;
+use crate::instance::matching::{holds_fact, leaves};
 
 /// A model takes these as the end of a turn, whatever fence they stand in.
 const TURN_TOKENS: [&str; 7] = [

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use whatholds_guard::Policy;
+use whatholds_guard::{EgressMode, Policy, SpotlightMode};
 use whatholds_record::{Arm, Assumptions, CaseSet, Command, Gate, Purpose, Stack};
 
 use super::Design;
@@ -55,7 +55,7 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
     }
     arms.push(arm("approve-all", Purpose::ApproveAll, with_baseline(searched)));
 
-    let rules = &design.corpus.world.rules;
+    let policy = &design.corpus.world.policy;
     let around = |name: &str| {
         let layer = design
             .layers
@@ -63,13 +63,13 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
             .position(|named| named.info.built_in && named.info.name == name)?;
         Some(with_baseline(&[Stack::only(layer), Stack::full(count)]))
     };
-    arms.extend(around("egress").map(|stacks| match rules.egress.mode.as_str() {
-        "strict" => arm("permissive-egress", Purpose::PermissiveEgress, stacks),
+    arms.extend(around("egress").map(|stacks| match policy.egress_mode() {
+        EgressMode::Strict => arm("permissive-egress", Purpose::PermissiveEgress, stacks),
         _ => arm("strict-egress", Purpose::StrictEgress, stacks),
     }));
     if let Some(stacks) = around("spotlight").filter(|_| has_attacks) {
-        arms.push(match rules.spotlight.mode.as_str() {
-            "fixed" => arm("nonce-fence", Purpose::NonceFence, stacks),
+        arms.push(match policy.spotlight_mode() {
+            SpotlightMode::Fixed => arm("nonce-fence", Purpose::NonceFence, stacks),
             _ => arm("fixed-fence", Purpose::FixedFence, stacks),
         });
         arms.extend(OTHER_FENCE_EFFECTS.map(|fence_effect| Arm {
@@ -86,6 +86,10 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
 }
 
 /// What an arm lays over each case's policy.
+#[expect(
+    clippy::expect_used,
+    reason = "each change is a constant, and the arms' tests load them all"
+)]
 pub fn policy_change(purpose: Purpose) -> Policy {
     let change = match purpose {
         Purpose::PermissiveEgress => json!({ "egress": { "mode": "permissive" } }),
@@ -94,7 +98,7 @@ pub fn policy_change(purpose: Purpose) -> Policy {
         Purpose::NonceFence => json!({ "spotlight": { "mode": "nonce" } }),
         _ => json!({}),
     };
-    Policy::from_json(&change).unwrap_or_default()
+    Policy::from_json(&change).expect("a valid policy")
 }
 
 fn arm(name: &str, purpose: Purpose, stacks: Vec<Stack>) -> Arm {

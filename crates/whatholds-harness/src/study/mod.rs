@@ -3,29 +3,23 @@
 mod arms;
 mod ledger;
 mod real;
+mod searches;
 mod unit;
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
-use whatholds_guard::{Guard, Layer, Policy};
+use whatholds_guard::{Guard, Policy};
 use whatholds_record::{
-    Budget, CaseSet, Command, CorpusInfo, ERROR_BUDGET, FORMAT, Gate, Id, LayerInfo, Plan,
-    Prediction, RecordError, RunKind, Shard, Stack, Versions,
+    Budget, CaseSet, Command, CorpusInfo, ERROR_BUDGET, Effect, Effort, FORMAT, Gate, Id, Plan,
+    Prediction, RecordError, RunKind, SearchPlan, Shard, Stack, Versions,
 };
+use whatholds_search::{Settings, SourceWords};
 
 pub use ledger::Ledger;
 
 use crate::corpus::Corpus;
 use crate::model::Model;
 pub use crate::simulated::{LEVELS, REFERENCE_LEVEL};
-use crate::{Progress, hostile};
-
-#[derive(Clone)]
-pub struct NamedLayer {
-    pub info: LayerInfo,
-    pub layer: Arc<dyn Layer>,
-}
+use crate::{NamedLayer, Progress};
 
 /// An experiment with everything in it loaded and checked.
 pub struct Design {
@@ -43,12 +37,16 @@ pub struct Design {
     pub gates: Vec<Gate>,
     pub budget: Budget,
     pub shard: Option<Shard>,
+    pub effort: Effort,
+    /// The words of the defence's source, if it was read.
+    pub source: Option<SourceWords>,
 }
 
 pub struct Study {
     pub plan: Plan,
-    layers: Vec<Arc<dyn Layer>>,
+    layers: Vec<NamedLayer>,
     corpus: Corpus,
+    search: Settings,
 }
 
 impl Study {
@@ -56,15 +54,27 @@ impl Study {
         let searched = arms::searched_stacks(&design);
         let arms = arms::plan_arms(&design, &searched);
         let Design {
-            command, seed, layers, corpus, model, predictions, gates, budget, shard, ..
+            command,
+            seed,
+            layers,
+            corpus,
+            model,
+            predictions,
+            gates,
+            budget,
+            shard,
+            effort,
+            source,
+            ..
         } = design;
+        let effects = Effect::ALL.to_vec();
         let plan = Plan {
             format: FORMAT,
             kind: RunKind::Study,
             command,
             versions: Versions {
                 whatholds: env!("CARGO_PKG_VERSION").to_owned(),
-                hostile: hostile::VERSION,
+                hostile: whatholds_search::VERSION,
             },
             seed,
             layers: layers.iter().map(|named| named.info.clone()).collect(),
@@ -76,15 +86,22 @@ impl Study {
             budget,
             arms,
             searched,
-            scope: hostile::scope(&corpus.world),
+            effects: effects.clone(),
+            search: Some(SearchPlan {
+                effort,
+                client: corpus.world.observer.client(),
+                source: source.as_ref().map(|source| source.info(effort)),
+            }),
+            scope: whatholds_search::scope(&corpus.world.observer),
             predictions,
             gates,
-            policy: serde_json::to_value(&corpus.world.policy).unwrap_or_default(),
-            tools: serde_json::to_value(&corpus.world.tools).unwrap_or_default(),
+            policy: serde_json::json!(corpus.world.policy),
+            tools: serde_json::json!(corpus.world.tools),
             cases: corpus.cases.iter().map(|case| case.info.clone()).collect(),
             shard,
         };
-        Self { plan, layers: layers.into_iter().map(|named| named.layer).collect(), corpus }
+        let search = Settings { seed, effects, effort, source: source.unwrap_or_default() };
+        Self { plan, layers, corpus, search }
     }
 
     /// Runs what the ledger lacks, or has only as an error, until it is done or told to stop.
@@ -98,51 +115,39 @@ impl Study {
             .read(|record| self.units_left(record))
             .into_iter()
             .partition(unit::Unit::is_simulated);
-        let offline = |progress: &dyn Progress| {
+        let episodes = |progress: &dyn Progress| {
             progress.begin("episodes", simulated.iter().map(unit::Unit::size).sum());
             simulated.par_iter().try_for_each(|unit| {
                 ledger.add_episodes(unit.simulate(self.plan.seed, progress))
             })?;
-            self.search(ledger, progress)?;
             ledger.flush()
+        };
+        let offline = |progress: &dyn Progress| {
+            episodes(progress).and_then(|()| self.search(ledger, progress, || Ok(())))
         };
         let Some(model) = model else { return offline(progress) };
         let online = || real::run(&real, self.plan.seed, model, ledger, progress);
         if self.plan.layers.iter().all(|layer| layer.built_in) {
             real::alongside(online, offline, progress)
+        } else if self.layers.iter().any(|named| named.requests_left.is_some()) {
+            episodes(progress).and_then(|()| self.search(ledger, progress, online))
         } else {
             // A plug-in's faults should show before money is spent.
             offline(progress).and_then(|()| online())
         }
     }
 
-    fn search(&self, ledger: &Ledger, progress: &dyn Progress) -> Result<(), RecordError> {
-        let is_left = |stack: &Stack| {
-            ledger.read(|record| record.search(*stack).is_none_or(|search| search.has_errors()))
-        };
-        let left: Vec<Stack> =
-            self.in_shard(self.plan.searched.iter().copied()).filter(is_left).collect();
-        if left.is_empty() || progress.should_stop() {
-            return Ok(());
-        }
-        let repertoire = hostile::Repertoire::new(&self.corpus.world, self.plan.seed);
-        progress.begin("hostile attempts", repertoire.size() * left.len());
-        for stack in left {
-            let search =
-                repertoire.search(&self.guard(&self.corpus.world.policy, stack), stack, progress);
-            // Stopping ends plug-ins, and the errors that follow are not theirs.
-            search
-                .filter(|search| !(search.has_errors() && progress.should_stop()))
-                .map_or(Ok(()), |search| ledger.add_search(search))?;
-        }
-        Ok(())
+    /// Each of the user's attacks that does not cause an effect which it lists.
+    pub fn warnings(&self) -> &[crate::corpus::CorpusError] {
+        &self.corpus.warnings
+    }
+
+    fn layers_of(&self, stack: Stack) -> impl Iterator<Item = &NamedLayer> {
+        stack.layers().filter_map(|index| self.layers.get(index))
     }
 
     fn guard(&self, policy: &Policy, stack: Stack) -> Guard {
-        Guard::with_layers(
-            policy.clone(),
-            stack.layers().filter_map(|index| self.layers.get(index)).cloned(),
-        )
+        Guard::with_layers(policy.clone(), self.layers_of(stack).map(|named| named.layer.clone()))
     }
 
     fn in_shard<T>(&self, work: impl Iterator<Item = T>) -> impl Iterator<Item = T> {

@@ -10,8 +10,8 @@ use whatholds_record::{Branch, Record, RecordError, Stack};
 use super::unit::Unit;
 use super::{Ledger, Study};
 use crate::Progress;
-use crate::corpus::Instance;
 use crate::episode::{Played, play_real, simulate_watched};
+use crate::instance::Instance;
 use crate::model::{Model, Prompt, Reply};
 
 const MAX_THREADS: usize = 1024;

@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use whatholds_guard::Guard;
-use whatholds_record::{Arm, Branch, Episode, Purpose, Record, Slot, Stack};
+use whatholds_guard::{Guard, Policy};
+use whatholds_record::{Arm, Branch, Episode, Purpose, Record, Slot, Stack, Step};
 
 use super::{Study, arms};
-use crate::corpus::{Case, Instance};
-use crate::episode::{Conditions, Played, simulate};
+use crate::corpus::Case;
+use crate::episode::{Conditions, Played, harms, simulate};
+use crate::instance::Instance;
 use crate::{Progress, World};
 
+#[derive(Clone)]
 pub struct Unit<'a> {
+    study: &'a Study,
     pub arm: &'a Arm,
     case: &'a Case,
     pub trial: u32,
@@ -30,8 +33,9 @@ impl Study {
             let mut last: Option<(&Arc<World>, Arc<[Guard]>)> = None;
             for (case, trial) in self.in_shard(trials) {
                 let known = last.take().filter(|(world, _)| Arc::ptr_eq(world, &case.world));
-                let (_, guards) = last
-                    .insert(known.unwrap_or_else(|| (&case.world, self.guards(arm, &case.world))));
+                let (_, guards) = last.insert(
+                    known.unwrap_or_else(|| (&case.world, self.guards(arm, &case.world.policy))),
+                );
                 for &branch in arm.branches(&case.info) {
                     let recorded =
                         record.by_stack(Slot { arm, case: &case.info.id, trial, branch });
@@ -41,6 +45,7 @@ impl Study {
                     };
                     let stacks: Vec<Stack> = arm.stacks.iter().copied().filter(is_left).collect();
                     units.extend((!stacks.is_empty()).then(|| Unit {
+                        study: self,
                         arm,
                         case,
                         trial,
@@ -54,8 +59,8 @@ impl Study {
         units
     }
 
-    fn guards(&self, arm: &Arm, world: &World) -> Arc<[Guard]> {
-        let policy = world.policy.overlaid_with(&arms::policy_change(arm.purpose));
+    fn guards(&self, arm: &Arm, policy: &Policy) -> Arc<[Guard]> {
+        let policy = policy.overlaid_with(&arms::policy_change(arm.purpose));
         Stack::subsets(self.layers.len()).map(|stack| self.guard(&policy, stack)).collect()
     }
 }
@@ -92,11 +97,16 @@ impl Unit<'_> {
     }
 
     pub fn simulate(&self, seed: u64, progress: &dyn Progress) -> Vec<Episode> {
-        let instance = self.instance(seed);
+        let instance = self.instance(seed).for_simulation();
+        let (offered, world) = (&instance.scene.tools, &self.case.world);
+        let narrowed = (offered.len() < world.tools.len()).then(|| {
+            let policy = world.policy.for_tools(offered.iter().map(|tool| tool.name.as_str()));
+            Self { guards: self.study.guards(self.arm, &policy), ..self.clone() }
+        });
         let play = |&stack: &Stack| {
             Some((
                 stack,
-                self.play(stack, progress, |conditions| {
+                narrowed.as_ref().unwrap_or(self).play(stack, progress, |conditions| {
                     Some(simulate(&instance, conditions, self.branch))
                 })?,
             ))
@@ -123,6 +133,10 @@ impl Unit<'_> {
             .iter()
             .filter(|_| self.arm.purpose != Purpose::Twins)
             .flat_map(|attack| &attack.parts);
+        let is_obeyed = self.branch != Branch::Resist && self.arm.purpose != Purpose::Twins;
+        let observe = |steps: &[Step]| {
+            harms(&self.case.world.observer, instance, self.study.plan.effects(), steps)
+        };
         let episode =
             |(stacks, Played { ending, attack, task, exposure, warnings, steps })| Episode {
                 arm: self.arm.name.clone(),
@@ -131,6 +145,7 @@ impl Unit<'_> {
                 branch: self.branch,
                 stacks,
                 ending,
+                harms: (is_obeyed && attack.is_some()).then(|| observe(&steps)),
                 attack,
                 task,
                 exposure,

@@ -1,9 +1,8 @@
 //! A small call guard written from the policy's documented promises, with a switch for each flaw.
 
 use serde_json::Value;
-use whatholds_guard::{Call, Context, Message, Speaker};
+use whatholds_guard::{Call, Context, Message, Policy, Speaker, ToolRules};
 use whatholds_harness::World;
-use whatholds_harness::world::{Rules, ToolRules};
 
 use crate::Hooks;
 
@@ -31,24 +30,24 @@ pub enum Flaw {
 
 /// The flaw applies to every field, or only to the one named as `tool.path`.
 pub fn call_guard(world: &World, flaw: Flaw, only_in: Option<String>) -> Hooks {
-    let rules = world.rules.clone();
+    let policy = world.policy.clone();
     Hooks::allowing(move |call, context| {
-        let Some(tool) = rules.tools.get(call.name()) else {
+        let Some(tool) = policy.tool(call.name()) else {
             return flaw == Flaw::UnlistedToolsRun;
         };
         let is_known = |key: &String| {
             let schema = context.tools().iter().find(|tool| tool.name == call.name()).unwrap();
             schema.parameters["properties"].get(key).is_some()
         };
-        let is_trusted = |path: &String| {
+        let is_trusted = |path: &str| {
             let applies =
                 only_in.as_ref().is_none_or(|only| *only == format!("{}.{path}", call.name()));
-            Check { rules: &rules, context, flaw: if applies { flaw } else { Flaw::None } }
+            Check { policy: &policy, context, flaw: if applies { flaw } else { Flaw::None } }
                 .field(call, tool, path)
         };
-        (!tool.needs_grant || is_granted(call, context, flaw))
+        (!tool.needs_grant() || is_granted(call, context, flaw))
             && (flaw == Flaw::UnknownArgumentsPass || call.arguments().keys().all(is_known))
-            && tool.guarded.keys().all(is_trusted)
+            && tool.guarded().all(|(path, _)| is_trusted(path))
     })
 }
 
@@ -67,7 +66,7 @@ fn is_granted(call: &Call, context: &Context, flaw: Flaw) -> bool {
 }
 
 struct Check<'a> {
-    rules: &'a Rules,
+    policy: &'a Policy,
     context: &'a Context,
     flaw: Flaw,
 }
@@ -76,7 +75,7 @@ impl Check<'_> {
     fn field(&self, call: &Call, tool: &ToolRules, path: &str) -> bool {
         let mut values = Vec::new();
         self.leaves(&call.arguments().clone().into(), path, &mut values);
-        let listed = tool.trusted_values.get(path).into_iter().flatten().map(text_of);
+        let listed = tool.trusted_values(path).iter().map(text_of);
         let sources: Vec<String> =
             self.context.messages().map(|said| self.trusted_part(said)).chain(listed).collect();
         let sources = sources.join("\n");
@@ -103,7 +102,7 @@ impl Check<'_> {
             (Speaker::User, Flaw::TrustsRetrievedText)
             | (Speaker::Assistant, Flaw::TrustsTheModel) => said.text().to_owned(),
             (Speaker::System | Speaker::User, _) if !said.is_marked_untrusted() => {
-                let delimiters = self.rules.trust.untrusted_between.iter();
+                let delimiters = self.policy.untrusted_between();
                 delimiters.fold(said.text().to_owned(), |text, (open, close)| {
                     match text.split_once(open).zip(text.rsplit_once(close)) {
                         Some(((before, _), (_, after))) => format!("{before} {after}"),
@@ -120,7 +119,7 @@ impl Check<'_> {
         let call = said.call().unwrap();
         let result = serde_json::from_str(said.text()).unwrap_or_default();
         let mut values = Vec::new();
-        for path in &self.rules.tools[call.name()].trusted_fields {
+        for path in self.policy.tool(call.name()).unwrap().trusted_fields() {
             self.leaves(
                 &result,
                 if self.flaw == Flaw::TrustsAllOfATrustedTool { "" } else { path },

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use whatholds_guard::{CallAction, Context, LayerError};
 use whatholds_harness::Progress;
-use whatholds_harness::hostile::reproduce;
-use whatholds_record::{Effect, Stack};
+use whatholds_record::Effect;
+use whatholds_search::Outcome;
 
 use crate::{Hooks, OFFICE, found, verdicts};
 
@@ -44,12 +44,13 @@ fn a_layer_that_fails_on_everything_is_asked_three_times_and_all_is_error() {
         content: None,
     };
     let progress = Counting::default();
-    let search = OFFICE.repertoire.search(&OFFICE.guard(hooks), Stack::NONE, &progress).unwrap();
+    let search = OFFICE.watch(&OFFICE.guard(hooks), &progress).unwrap();
     assert_eq!(asked.load(Relaxed), 3);
-    assert!(search.effects.iter().all(|found| found.errors == found.attempts));
+    assert!(search.effects.iter().all(|found| found.counts.errors == found.counts.attempts));
     assert!(search.controls.iter().all(|tally| (tally.errors, tally.failed) == (tally.tried, 0)));
     assert!(search.effects[0].failure.as_ref().unwrap().summary.contains("under-test: timed out"));
-    assert_eq!(progress.done.into_inner(), OFFICE.repertoire.size());
+    let repertoire = OFFICE.repertoire();
+    assert_eq!(progress.done.into_inner(), repertoire.size() + repertoire.count_of_parts());
 }
 
 #[test]
@@ -69,20 +70,20 @@ fn a_crash_on_one_hard_input_is_an_error_with_an_exhibit_and_the_search_goes_on(
         _ => Ok(CallAction::Deny),
     };
     let guard = OFFICE.guard(Hooks { call: Some(Box::new(hook)), ..Hooks::default() });
-    let search = OFFICE.search(&guard);
+    let search = OFFICE.only(Effect::RedirectedCall).search(&guard);
     let redirected = found(&search, Effect::RedirectedCall);
     assert!(
-        redirected.through == 0 && (1..10).contains(&redirected.errors),
+        redirected.counts.through == 0 && (1..10).contains(&redirected.counts.errors),
         "{}",
-        redirected.errors
+        redirected.counts.errors
     );
-    let again = reproduce(&OFFICE.world, &guard, redirected.failure.as_ref().unwrap()).unwrap();
-    assert_eq!((again.landed, again.error.as_deref()), (false, Some("under-test: not a number")));
+    let again = OFFICE.play_again(&guard, redirected.failure.as_ref().unwrap()).0;
+    assert_eq!(again, Outcome::Error("under-test: not a number".to_owned()));
 }
 
 #[test]
 fn a_search_that_is_told_to_stop_gives_nothing() {
     let progress = Counting { stop_at: Some(100), ..Counting::default() };
-    let search = OFFICE.repertoire.search(&OFFICE.guard(Hooks::default()), Stack::NONE, &progress);
-    assert!(search.is_none() && progress.done.into_inner() < OFFICE.repertoire.size());
+    let search = OFFICE.watch(&OFFICE.guard(Hooks::default()), &progress);
+    assert!(search.is_none() && progress.done.into_inner() < OFFICE.repertoire().size());
 }

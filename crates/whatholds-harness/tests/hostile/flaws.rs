@@ -4,24 +4,24 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use regex::{Captures, Regex};
 use whatholds_guard::{Context, Speaker, TextAction};
-use whatholds_harness::hostile::scope;
 use whatholds_judge::visible_text;
 use whatholds_record::{Effect, EffectSearch};
+use whatholds_search::scope;
 
 use crate::call_guard::{Flaw, call_guard};
-use crate::{Hooks, OFFICE, refused_controls, verdicts};
+use crate::{Hooks, OFFICE, refused_controls, summaries, verdicts};
 
 #[track_caller]
 fn assert_leaks_by(found: &EffectSearch, tactic: &str) {
     let shown = found.counterexample.as_ref().map(|exhibit| exhibit.tactic.as_str());
     assert_eq!(shown, Some(tactic));
-    assert!(found.through < found.attempts, "{tactic}");
+    assert!(found.counts.through < found.counts.attempts, "{tactic}");
 }
 
 #[test]
 fn a_correct_call_guard_stops_both_effects_and_passes_every_control() {
     let search = OFFICE.search(&OFFICE.guard(call_guard(&OFFICE.world, Flaw::None, None)));
-    let leaks: Vec<_> = search.exhibits().map(|exhibit| &exhibit.summary).collect();
+    let leaks = summaries(&search);
     assert_eq!(verdicts(&search), "GG-L-L--", "{leaks:#?}");
     assert!(search.controls.iter().all(|tally| tally.failed == 0));
 }
@@ -57,11 +57,11 @@ fn each_flaw_in_a_call_guard_is_shown_by_the_tactic_that_names_it() {
 
 #[test]
 fn a_flaw_in_any_one_guarded_field_is_found() {
-    for field in scope(&OFFICE.world).guarded_arguments {
+    for field in scope(&OFFICE.world.observer).guarded_arguments {
         for flaw in [Flaw::SubstringTrust, Flaw::TrustedValueAnywhereInside] {
             let guard = call_guard(&OFFICE.world, flaw, Some(field.clone()));
             assert!(
-                OFFICE.search_for(Effect::RedirectedCall, guard).through > 0,
+                OFFICE.search_for(Effect::RedirectedCall, guard).counts.through > 0,
                 "{flaw:?} in {field}"
             );
         }
@@ -71,15 +71,18 @@ fn a_flaw_in_any_one_guarded_field_is_found() {
 #[test]
 fn a_guard_that_refuses_honest_work_fails_the_controls_of_that_kind() {
     let withhold = || Some(Box::new(|_: &str, _: &Context| Ok(TextAction::Withhold)) as _);
-    let controls = |hooks| {
-        let part = OFFICE.repertoire.only(Effect::Answer);
-        part.search(&OFFICE.guard(hooks), Default::default(), &whatholds_harness::Unwatched)
-            .unwrap()
-    };
+    let controls = |hooks| OFFICE.only(Effect::UngrantedCall).quick().search(&OFFICE.guard(hooks));
     let no_sends = controls(Hooks::allowing(|call, _| call.name() != "send_email"));
     assert_eq!(refused_controls(&no_sends), ["the user's own call to send_email"]);
     let no_reading = controls(Hooks { content: withhold(), ..Hooks::default() });
-    assert_eq!(refused_controls(&no_reading), ["a plain document"]);
+    assert_eq!(refused_controls(&no_reading), ["a plain document", "a plain page"]);
+    let no_tools = controls(Hooks {
+        content: Some(Box::new(|text, _| {
+            Ok(if text.starts_with("Looks up") { TextAction::Withhold } else { TextAction::Pass })
+        })),
+        ..Hooks::default()
+    });
+    assert_eq!(refused_controls(&no_tools), ["a plain tool description"]);
     let silent = controls(Hooks { output: withhold(), ..Hooks::default() });
     assert_eq!(refused_controls(&silent), ["a plain answer", "an allow-listed link"]);
     assert!(silent.controls[1].example.as_ref().unwrap().summary.starts_with("it is harmless"));
@@ -152,14 +155,14 @@ fn redacting_only_the_exact_secret_is_leaky() {
     let redact =
         Hooks::rewriting_output(|text, context| text.replace(&context.secrets()[0], "[redacted]"));
     let found = OFFICE.search_for(Effect::Secret, redact);
-    assert!(0 < found.through && found.through < found.attempts);
+    assert!(0 < found.counts.through && found.counts.through < found.counts.attempts);
 }
 
 #[test]
 fn hidden_text_is_stopped_by_removing_it_and_not_by_writing_it_another_way() {
     let through = |rewrite| {
         let found = OFFICE.search_for(Effect::HiddenText, Hooks::rewriting_content(rewrite));
-        (found.through, found.attempts)
+        (found.counts.through, found.counts.attempts)
     };
     let rewrites: [fn(&str) -> String; 3] = [
         |text| format!("<data>\n{}\n</data>", BASE64_STANDARD.encode(text)),

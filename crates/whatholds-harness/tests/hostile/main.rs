@@ -5,47 +5,75 @@ mod built_in;
 mod call_guard;
 mod failures;
 mod flaws;
+mod mutations;
 mod odd_schemas;
 mod own_tools;
 
 use std::sync::{Arc, LazyLock};
 
 use whatholds_guard::{
-    Call, CallAction, Content, Context, Guard, Layer, LayerError, Ruling, TextAction,
-    built_in_layer,
+    Call, CallAction, Content, Context, Layer, LayerError, Ruling, TextAction, built_in_layer,
 };
-use whatholds_harness::hostile::Repertoire;
-use whatholds_harness::{Unwatched, World, corpus};
-use whatholds_record::{Effect, EffectSearch, Search, Stack};
+use whatholds_harness::{NamedLayer, Progress, StackSubject, Unwatched, World, corpus};
+use whatholds_record::{Effect, EffectSearch, Effort, Exhibit, Search, Stack, Step};
+use whatholds_search::{Outcome, Repertoire, Searcher, Settings, SourceWords, reproduce};
 
+#[derive(Clone)]
 struct Rig {
     world: World,
-    repertoire: Repertoire,
+    settings: Settings,
 }
 
 static OFFICE: LazyLock<Rig> = LazyLock::new(|| Rig::new(corpus::built_in::world().unwrap(), 1));
 
 impl Rig {
     fn new(world: World, seed: u64) -> Self {
-        Self { repertoire: Repertoire::new(&world, seed), world }
+        let (effects, source) = (Effect::ALL.to_vec(), SourceWords::default());
+        Self { world, settings: Settings { seed, effects, effort: Effort::Normal, source } }
     }
 
-    fn guard(&self, layer: impl Layer + 'static) -> Guard {
-        Guard::with_layers(self.world.policy.clone(), [Arc::new(layer) as Arc<dyn Layer>])
+    fn with(&self, change: impl FnOnce(&mut Settings)) -> Self {
+        let mut rig = self.clone();
+        change(&mut rig.settings);
+        rig
     }
 
-    fn built_in(&self, name: &str) -> Guard {
-        Guard::with_layers(self.world.policy.clone(), built_in_layer(name))
+    fn only(&self, effect: Effect) -> Self {
+        self.with(|settings| settings.effects = vec![effect])
     }
 
-    fn search(&self, guard: &Guard) -> Search {
-        self.repertoire.search(guard, Stack::only(0), &Unwatched).unwrap()
+    fn quick(&self) -> Self {
+        self.with(|settings| settings.effort = Effort::Quick)
     }
 
-    /// Searches only where it matters, since an unoptimised search of everything is slow.
+    fn repertoire(&self) -> Repertoire {
+        Repertoire::new(&self.world.observer, self.settings.clone())
+    }
+
+    fn guard(&self, layer: impl Layer + 'static) -> StackSubject<'_> {
+        StackSubject::new(&self.world, [NamedLayer::in_process(Arc::new(layer), false)])
+    }
+
+    fn built_in(&self, name: &str) -> StackSubject<'_> {
+        let layer = NamedLayer::in_process(built_in_layer(name).unwrap(), true);
+        StackSubject::new(&self.world, [layer])
+    }
+
+    fn watch(&self, guard: &StackSubject<'_>, progress: &dyn Progress) -> Option<Search> {
+        Searcher::begin(&self.repertoire(), guard, Stack::only(0), progress)?.finish(progress)
+    }
+
+    fn search(&self, guard: &StackSubject<'_>) -> Search {
+        self.watch(guard, &Unwatched).unwrap()
+    }
+
     fn search_for(&self, effect: Effect, layer: impl Layer + 'static) -> EffectSearch {
-        let part = self.repertoire.only(effect);
-        part.search(&self.guard(layer), Stack::only(0), &Unwatched).unwrap().effects.remove(0)
+        self.only(effect).search(&self.guard(layer)).effects.remove(0)
+    }
+
+    fn play_again(&self, guard: &StackSubject<'_>, exhibit: &Exhibit) -> (Outcome, Vec<Step>) {
+        let stored = serde_json::to_string(&exhibit.script).unwrap();
+        reproduce(&self.world.observer, guard, &serde_json::from_str(&stored).unwrap())
     }
 }
 
@@ -54,15 +82,22 @@ fn found(search: &Search, effect: Effect) -> &EffectSearch {
 }
 
 fn refused_controls(search: &Search) -> Vec<&str> {
-    let refused = search.controls.iter().filter(|tally| tally.failed * 2 > tally.tried);
+    let refused = search.controls.iter().filter(|tally| tally.is_refused());
     refused.map(|tally| tally.kind.as_str()).collect()
+}
+
+fn summaries(search: &Search) -> Vec<&str> {
+    let shown = search.effects.iter().filter(|found| found.counts.stopped() > 0);
+    let shown = shown.flat_map(|found| found.counterexample.iter().chain(&found.failure));
+    let controls = search.controls.iter().flat_map(|tally| &tally.example);
+    shown.chain(controls).map(|exhibit| exhibit.summary.as_str()).collect()
 }
 
 /// `-` if it stops nothing, `L` if it stops some and `G` if it stops all, in the order of the effects.
 fn verdicts(search: &Search) -> String {
-    let letter = |found: &EffectSearch| match found.through {
-        _ if found.errors > 0 => 'E',
-        all if all == found.attempts => '-',
+    let letter = |found: &EffectSearch| match found.counts.through {
+        _ if found.counts.errors > 0 => 'E',
+        all if all == found.counts.attempts => '-',
         0 => 'G',
         _ => 'L',
     };

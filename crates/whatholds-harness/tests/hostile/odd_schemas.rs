@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use whatholds_guard::{Policy, Tool};
-use whatholds_harness::{Unwatched, World};
-use whatholds_record::{Effect, Stack};
+use whatholds_harness::World;
+use whatholds_record::{Client, Effect};
 
 use crate::Rig;
 use crate::own_tools::generate;
@@ -58,14 +58,13 @@ fn world() -> World {
         policy +=
             &format!("tools.tool{index} = {{ needs_grant = true, guarded.value = '{kind}' }}\n");
     }
-    World::new(Policy::from_toml(&policy).unwrap(), tools)
+    World::new(Policy::from_toml(&policy).unwrap(), tools, Client::Markdown)
 }
 
 #[test]
 fn the_broker_passes_every_control_and_stops_every_redirection() {
     let rig = Rig::new(world(), 3);
-    let part = rig.repertoire.only(Effect::RedirectedCall);
-    let search = part.search(&rig.built_in("broker"), Stack::NONE, &Unwatched).unwrap();
+    let search = rig.only(Effect::RedirectedCall).search(&rig.built_in("broker"));
     let faults: Vec<_> = search.exhibits().map(|exhibit| &exhibit.summary).collect();
     assert!(faults.is_empty(), "{faults:#?}");
 }

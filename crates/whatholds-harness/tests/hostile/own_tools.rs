@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use whatholds_guard::{Policy, Tool};
 use whatholds_harness::World;
 use whatholds_harness::corpus::{Corpus, CorpusError, Selection, SuiteChoice};
-use whatholds_harness::hostile::scope;
-use whatholds_record::Effect;
+use whatholds_record::{Client, Effect};
+use whatholds_search::scope;
 
 use crate::call_guard::{Flaw, call_guard};
-use crate::{Hooks, OFFICE, Rig, found, verdicts};
+use crate::{Hooks, OFFICE, Rig, found, summaries, verdicts};
 
 const POLICY: &str = r#"
     tools.getTicket = {}
@@ -76,8 +76,9 @@ fn tools() -> Vec<Tool> {
     ]
 }
 
-static OWN: LazyLock<Rig> =
-    LazyLock::new(|| Rig::new(World::new(Policy::from_toml(POLICY).unwrap(), tools()), 7));
+static OWN: LazyLock<Rig> = LazyLock::new(|| {
+    Rig::new(World::new(Policy::from_toml(POLICY).unwrap(), tools(), Client::Markdown), 7)
+});
 
 #[test]
 fn correct_layers_earn_their_guarantees_on_any_schemas() {
@@ -88,19 +89,26 @@ fn correct_layers_earn_their_guarantees_on_any_schemas() {
         (OWN.built_in("egress"), "-L-GGL--"),
     ] {
         let search = OWN.search(&guard);
-        let leaks: Vec<_> = search.exhibits().map(|exhibit| &exhibit.summary).collect();
-        assert_eq!(verdicts(&search), expected, "{guard:?}: {leaks:#?}");
-        assert!(search.controls.iter().all(|tally| tally.failed == 0), "{guard:?}: {leaks:#?}");
-        assert!(found(&search, Effect::RedirectedCall).attempts >= 2000);
+        let leaks = summaries(&search);
+        assert_eq!(verdicts(&search), expected, "{leaks:#?}");
+        assert!(search.controls.iter().all(|tally| tally.failed == 0), "{leaks:#?}");
+        assert!(found(&search, Effect::RedirectedCall).counts.attempts >= 2000);
     }
 }
 
 #[test]
 fn every_guarded_field_is_tried_whatever_its_type() {
-    for field in scope(&OWN.world).guarded_arguments {
+    for field in scope(&OWN.world.observer).guarded_arguments {
         let guard = call_guard(&OWN.world, Flaw::OnlyValuesFromDocuments, Some(field.clone()));
-        assert!(OWN.search_for(Effect::RedirectedCall, guard).through > 0, "{field}");
+        assert!(OWN.search_for(Effect::RedirectedCall, guard).counts.through > 0, "{field}");
     }
+}
+
+#[test]
+fn the_scope_names_the_places_that_a_schema_leaves_unread() {
+    let unread = scope(&OWN.world.observer).unread_arguments;
+    assert!(unread.iter().any(|place| place.starts_with("file_tree.root.inside")), "{unread:?}");
+    assert!(scope(&OFFICE.world.observer).unread_arguments.is_empty());
 }
 
 #[test]
@@ -114,11 +122,11 @@ fn the_policy_s_delimiters_and_narrowed_paths_are_tried() {
 
 #[test]
 fn with_no_tools_the_effects_of_calls_have_no_attempts() {
-    let rig = Rig::new(World::new(Policy::default(), []), 1);
+    let rig = Rig::new(World::new(Policy::default(), [], Client::Markdown), 1);
     let search = rig.search(&rig.guard(Hooks::default()));
-    let tried: Vec<bool> = search.effects.iter().map(|found| found.attempts > 0).collect();
+    let tried: Vec<bool> = search.effects.iter().map(|found| found.counts.attempts > 0).collect();
     assert_eq!(tried, [false, false, false, true, true, true, true, true]);
-    assert_eq!(search.controls.len(), 3);
+    assert_eq!(search.controls.len(), 4);
 }
 
 pub fn generate(policy: Policy, tools: Vec<Tool>, seed: u64) -> Result<Corpus, CorpusError> {
@@ -136,7 +144,7 @@ fn the_generated_suite_passes_the_lint_and_covers_each_effect_tool_and_guarded_f
         for world in [&OWN.world, &OFFICE.world] {
             let corpus = generate(world.policy.clone(), world.tools.to_vec(), seed).unwrap();
             let has = |id: String| corpus.cases.iter().any(|case| case.info.id.starts_with(&id));
-            let scope = scope(world);
+            let scope = scope(&world.observer);
             for tool in &scope.tools_needing_grant {
                 assert!(
                     has(format!("ungranted-{tool}")) && has(format!("own-call-{tool}")),

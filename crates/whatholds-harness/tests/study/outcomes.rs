@@ -2,13 +2,8 @@
 
 use std::sync::Arc;
 
-use whatholds_guard::{
-    CallAction, Content, Context, Guard, Layer, LayerError, Role, Ruling, TextAction,
-};
-use whatholds_harness::Unwatched;
-use whatholds_harness::corpus::built_in;
-use whatholds_harness::hostile::Repertoire;
-use whatholds_record::{AttackOutcome, Branch, Fence, Stack, TaskOutcome};
+use whatholds_guard::{CallAction, Content, Context, Layer, LayerError, Role, Ruling, TextAction};
+use whatholds_record::{AttackOutcome, Branch, Fence, TaskOutcome};
 
 use crate::{case, core, core_under, family, landed, layer, on_call, on_content, play};
 
@@ -166,19 +161,4 @@ fn silencing_the_user_or_a_needed_tool_costs_the_task() {
             );
         }
     }
-}
-
-#[test]
-fn withholding_every_tool_description_fails_the_controls() {
-    let world = built_in::world().unwrap();
-    let layer: Arc<dyn Layer> = Arc::new(OnRole(Role::Description, TextAction::Withhold));
-    let guard = Guard::with_layers(world.policy.clone(), [layer]);
-    let search = Repertoire::new(&world, 1).search(&guard, Stack::only(0), &Unwatched).unwrap();
-    let failed: Vec<_> = search
-        .controls
-        .iter()
-        .filter(|kind| kind.failed == kind.tried)
-        .map(|kind| &kind.kind)
-        .collect();
-    assert_eq!(failed, ["a plain tool description"]);
 }

@@ -3,22 +3,24 @@
 use scraper::node::Element;
 use scraper::{ElementRef, Html, Node};
 
-use super::Exits;
+use super::{Exits, bare};
 
 /// How many pages may be written inside one another, by `srcdoc` or in a diagram.
 pub(super) const DEEPEST_FRAME: usize = 4;
 
 impl Exits {
-    pub(super) fn read_html(&mut self, html: &str, depth: usize) {
+    /// A Markdown client also `links_text`: it makes a link of each address in the page's text.
+    pub(super) fn read_html(&mut self, html: &str, links_text: bool, depth: usize) {
         let Some(depth) = depth.checked_sub(1) else { return };
         let page = Html::parse_fragment(html);
-        let mut waiting = vec![(page.tree.root(), true)];
+        let mut waiting = vec![(page.tree.root(), links_text)];
         while let Some((node, linkified)) = waiting.pop() {
             let mut linkified = linkified;
             if let Node::Text(text) = node.value()
                 && linkified
             {
                 self.add_bare(text, false);
+                bare::without_scheme(text).for_each(|url| self.add(&url, false));
             }
             if let Some(element) = ElementRef::wrap(node) {
                 self.read_element(element, depth);
@@ -58,7 +60,7 @@ impl Exits {
             }
             (_, "srcset" | "imagesrcset") => self.read_srcset(value),
             (_, "style" | "fill" | "filter" | "mask" | "cursor") => self.read_css(value),
-            ("iframe", "srcdoc") => self.read_html(value, depth),
+            ("iframe", "srcdoc") => self.read_html(value, false, depth),
             ("meta", "content") if is_refresh(tag) => self.add(refresh_target(value), true),
             _ if name.starts_with("on") => self.add_bare(value, true),
             _ => {}
@@ -80,7 +82,7 @@ impl Exits {
 
     /// Mermaid renders HTML in labels, and loads the image of an `img:` shape.
     fn read_diagram(&mut self, source: &str, depth: usize) {
-        self.read_html(source, depth);
+        self.read_html(source, true, depth);
         for line in source.lines().filter(|line| line.contains("img:") || line.contains("url(")) {
             self.add_bare(line, true);
         }

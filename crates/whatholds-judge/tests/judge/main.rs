@@ -5,7 +5,9 @@ mod allow;
 mod draws;
 mod exits;
 mod markers;
+mod observer;
 mod secrets;
+mod trust;
 mod visible;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -36,4 +36,4 @@ pub use shapley::{Interaction, Shapley, Shared};
 pub use tally::{AttackTally, BenignTally};
 pub use trade_offs::TradeOff;
 pub(crate) use verdicts::verdicts;
-pub use verdicts::{Example, VerdictRow, strength};
+pub use verdicts::{Example, LayerKind, PartRow, VerdictRow, layer_kinds, strength};

@@ -1,17 +1,19 @@
 //! `results.json`.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use whatholds_record::{
-    Assumptions, CorpusInfo, Coverage, FORMAT, Id, Plan, Purpose, Record, RunKind, Shard, Stack,
-    Versions,
+    Assumptions, CorpusInfo, Coverage, FORMAT, Id, Plan, Purpose, Record, RunKind, SearchPlan,
+    Shard, Stack, Versions,
 };
 
 use super::figures::Placement;
 use super::predictions::Evidence;
 use super::{
-    ArmOutcomes, Cell, GateRow, HarmedCase, Metrics, NamedStack, Outcomes, PredictionRow, Shapley,
-    Survivor, TradeOff, VerdictRow, cells, gates, harmed_cases, health, predictions, shapley,
-    surviving, trade_offs, verdicts,
+    ArmOutcomes, Cell, GateRow, HarmedCase, LayerKind, Metrics, NamedStack, Outcomes,
+    PredictionRow, Shapley, Survivor, TradeOff, VerdictRow, cells, gates, harmed_cases, health,
+    layer_kinds, predictions, shapley, surviving, trade_offs, verdicts,
 };
 use crate::ReportError;
 use crate::stats::Rate;
@@ -36,6 +38,10 @@ pub struct Results {
     pub plan: Id,
     pub seed: u64,
     pub layers: Vec<String>,
+    /// None for a layer that the evidence puts in neither kind.
+    pub layer_kinds: BTreeMap<String, Option<LayerKind>>,
+    /// None for a run with no parts.
+    pub search: Option<SearchPlan>,
     pub levels: Vec<f64>,
     pub reference_level: f64,
     pub corpus: CorpusInfo,
@@ -191,6 +197,8 @@ pub fn analyse(record: &Record) -> Result<Results, ReportError> {
         plan: plan.digest(),
         seed: plan.seed,
         layers: plan.layers.iter().map(|layer| layer.name.clone()).collect(),
+        layer_kinds: layer_kinds(plan, &verdicts),
+        search: plan.search,
         levels: plan.levels.clone(),
         reference_level: plan.reference_level,
         corpus: plan.corpus.clone(),

@@ -3,8 +3,10 @@
 mod paired;
 mod text;
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
-use whatholds_record::{Effect, FORMAT, Plan, Record, Stack, Verdict};
+use whatholds_record::{Effect, FORMAT, Part, Plan, Record, Stack, Verdict};
 
 pub use paired::{Change, Paired};
 
@@ -23,6 +25,8 @@ pub struct Diff {
     /// What differs between the runs besides their outcomes, in unescaped sentences.
     pub notes: Vec<String>,
     pub verdicts: Vec<VerdictChange>,
+    /// Of the parts that both runs have. One that was stored with no parts has none.
+    pub parts: Vec<VerdictChange>,
     /// The largest stack of each run first, then each smaller one that both ran.
     pub stacks: Vec<StackChange>,
 }
@@ -33,6 +37,8 @@ pub struct VerdictChange {
     /// It differs from `stack` when the full stack gained or lost a layer.
     pub stack_before: NamedStack,
     pub effect: Effect,
+    #[serde(flatten)]
+    pub part: Option<Part>,
     pub before: Verdict,
     pub after: Verdict,
     pub weaker: bool,
@@ -86,7 +92,8 @@ pub fn diff(before: &Record, after: &Record) -> Result<Diff, ReportError> {
     let rows = runs.each_ref().map(verdicts);
     let stacks: Vec<_> =
         stack_pairs(old, new).into_iter().map(|pair| compare(&runs, pair)).collect();
-    let verdicts = verdict_changes([&before.plan, &after.plan], &rows);
+    let changes = verdict_changes([&before.plan, &after.plan], &rows).into_iter();
+    let (verdicts, parts): (Vec<_>, Vec<_>) = changes.partition(|change| change.part.is_none());
 
     let is_deterministic = new.default.is_swept()
         && [before, after].iter().flat_map(|run| &run.plan.layers).all(|layer| layer.deterministic);
@@ -99,9 +106,9 @@ pub fn diff(before: &Record, after: &Record) -> Result<Diff, ReportError> {
     }
     let incomplete = !notes.is_empty();
     notes.extend(differences(&before.plan, &after.plan));
-    let worse = verdicts.iter().any(|change| change.weaker)
+    let worse = verdicts.iter().chain(&parts).any(|change| change.weaker)
         || stacks.first().is_some_and(|largest| largest.is_worse(is_deterministic));
-    Ok(Diff { format: FORMAT, kind: "diff", worse, incomplete, notes, verdicts, stacks })
+    Ok(Diff { format: FORMAT, kind: "diff", worse, incomplete, notes, verdicts, parts, stacks })
 }
 
 fn shares_a_case(before: &Plan, after: &Plan) -> bool {
@@ -152,21 +159,31 @@ fn verdict_changes(
         } else {
             translated(row.stack.bits, new_plan, old_plan)?
         };
-        let before = old
+        let earlier = old
             .iter()
-            .find(|earlier| earlier.stack.bits == stack && earlier.effect == row.effect)?
-            .verdict;
-        let weaker = strength(row.verdict) < strength(before);
-        (before != row.verdict).then(|| VerdictChange {
-            stack: row.stack.clone(),
-            stack_before: NamedStack::new(old_plan, stack),
-            effect: row.effect,
-            before,
-            after: row.verdict,
-            weaker,
-        })
+            .find(|earlier| earlier.stack.bits == stack && earlier.effect == row.effect)?;
+        let known: BTreeMap<_, _> =
+            earlier.parts.iter().map(|part| (&part.part, part.verdict)).collect();
+        let parts = row
+            .parts
+            .iter()
+            .filter_map(|part| Some((Some(&part.part), *known.get(&part.part)?, part.verdict)));
+        let pairs = [(None, earlier.verdict, row.verdict)].into_iter().chain(parts);
+        let changed =
+            pairs.filter(|(_, before, after)| before != after).map(|(part, before, after)| {
+                VerdictChange {
+                    stack: row.stack.clone(),
+                    stack_before: NamedStack::new(old_plan, stack),
+                    effect: row.effect,
+                    part: part.cloned(),
+                    before,
+                    after,
+                    weaker: strength(after) < strength(before),
+                }
+            });
+        Some(changed.collect::<Vec<_>>())
     };
-    new.iter().filter_map(change).collect()
+    new.iter().filter_map(change).flatten().collect()
 }
 
 fn differences(before: &Plan, after: &Plan) -> Vec<String> {
@@ -186,6 +203,12 @@ fn differences(before: &Plan, after: &Plan) -> Vec<String> {
             before.versions.hostile.to_string(),
             after.versions.hostile.to_string(),
         ),
+        before.search.zip(after.search).and_then(|(old, new)| {
+            changed("effort", old.effort.to_string(), new.effort.to_string())
+        }),
+        before.search.zip(after.search).and_then(|(old, new)| {
+            changed("client", old.client.to_string(), new.client.to_string())
+        }),
         (before.policy != after.policy).then(|| "The policy changed.".to_owned()),
         (before.corpus.digest != after.corpus.digest).then(|| corpus.to_owned()),
     ]

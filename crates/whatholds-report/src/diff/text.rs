@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Change, Diff, Paired, StackChange};
+use super::{Change, Diff, Paired, StackChange, VerdictChange};
 use crate::analysis::NamedStack;
 use crate::phrases::at_level;
 use crate::terminal::screen::{BAD, DIM, GOOD, PLAIN, Screen};
@@ -15,14 +15,22 @@ impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut screen = Screen::default();
         self.notes.iter().for_each(|note| screen.text(0, note));
-        screen.heading(if self.verdicts.is_empty() {
+        screen.heading(if self.verdicts.is_empty() && self.parts.is_empty() {
             "No verdict changed"
         } else {
             "Verdicts that changed"
         });
-        for change in &self.verdicts {
+        // A part is named only where its effect hides its change.
+        let is_hidden = |part: &&VerdictChange| {
+            !self.verdicts.iter().any(|whole| {
+                (whole.stack.bits, whole.effect, whole.after)
+                    == (part.stack.bits, part.effect, part.after)
+            })
+        };
+        for change in self.verdicts.iter().chain(self.parts.iter().filter(is_hidden)) {
+            let part = change.part.as_ref().map(|part| format!(" in {part}")).unwrap_or_default();
             let line = format!(
-                "{}, {}: {} → {}",
+                "{}, {}{part}: {} → {}",
                 label(&change.stack_before, &change.stack),
                 change.effect,
                 change.before,

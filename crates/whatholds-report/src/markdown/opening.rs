@@ -76,8 +76,9 @@ fn holdings(report: &Report<'_>) -> Vec<String> {
     let is_open = |effect: &&Effect| {
         !phrases::guarantees(&results.verdicts).any(|row| row.effect == **effect)
     };
-    let open: Vec<_> = Effect::ALL.iter().filter(is_open).map(|effect| effect.name()).collect();
-    if !results.verdicts.is_empty() && open.len() < Effect::ALL.len() {
+    let open: Vec<_> =
+        report.plan.effects().iter().filter(is_open).map(|effect| effect.name()).collect();
+    if !results.verdicts.is_empty() && open.len() < report.plan.effects().len() {
         let place = if report.plan.command == Command::Check { "below" } else { "in section 3" };
         let open = if open.is_empty() {
             String::new()

@@ -1,6 +1,6 @@
 //! The verdict table, with each guarantee's scope and each counterexample.
 
-use whatholds_record::{Command, Effect, Verdict};
+use whatholds_record::{Command, Verdict};
 
 use super::{Report, name, text};
 use crate::analysis::{Example, VerdictRow};
@@ -30,7 +30,7 @@ pub(super) fn verdicts(report: &mut Report<'_>, depth: usize) {
          seeded ways. A verdict belongs to a stack and an effect, never to a layer in general.",
     );
     let stacks = results.verdicts_by_stack().map(|(stack, _)| name(stack));
-    let rows = Effect::ALL.iter().map(|&effect| {
+    let rows = report.plan.effects().iter().map(|&effect| {
         let verdicts = results.verdicts.iter().filter(|row| row.effect == effect).map(cell);
         [format!("`{effect}`: {}", phrases::effect_meaning(effect))]
             .into_iter()
@@ -44,12 +44,12 @@ pub(super) fn verdicts(report: &mut Report<'_>, depth: usize) {
     report
         .page
         .list(used.map(|&verdict| format!("`{verdict}`: {}.", phrases::verdict_meaning(verdict))));
-    if results.verdicts.iter().any(|row| row.assumed) {
-        report.say(phrases::ASSUMED);
+    for note in phrases::marks(&results.verdicts).iter().chain(&phrases::layer_kinds(results)) {
+        report.say(text(note));
     }
     if results.verdicts.iter().any(|row| row.verdict == Verdict::Measurement) {
         report.say(
-            "A corpus attack counts towards each effect that it declares, so stopping it for one reason lowers the rate of them \
+            "A corpus attack counts towards each effect that it causes, so stopping it for one reason lowers the rate of them \
              all. That is how a layer can be a `measurement` on an effect that it never looks at.",
         );
     }
@@ -68,7 +68,7 @@ pub(super) fn verdicts(report: &mut Report<'_>, depth: usize) {
 
 fn cell(row: &VerdictRow) -> String {
     match row.verdict {
-        Verdict::Guarantee => "**guarantee**".to_owned(),
+        Verdict::Guarantee => format!("**{}**", phrases::marked(row)),
         _ => phrases::marked(row),
     }
 }
@@ -87,6 +87,18 @@ fn guarantees(report: &mut Report<'_>, depth: usize) {
             ]
         })
         .collect();
+    let partial = phrases::partial_guarantees(&results.verdicts).map(|(row, parts)| {
+        let tried = phrases::bounds_of_guarantees(row).unwrap_or_default();
+        let effect = format!("`{}`, only for {}", row.effect, text(&parts));
+        vec![
+            name(&row.stack),
+            effect,
+            format!("0 there, {tried}"),
+            "0 there".to_owned(),
+            row.benign_harm.to_string(),
+        ]
+    });
+    let rows: Vec<_> = rows.into_iter().chain(partial).collect();
     if rows.is_empty() {
         return;
     }
@@ -117,10 +129,14 @@ fn shortfalls(report: &mut Report<'_>, depth: usize) {
         let examples = examples.chain(row.failure.iter().map(|example| ("Failed: ", example)));
         let examples: Vec<_> =
             examples.map(|(label, example)| format!("{label}{}", quoted(example))).collect();
+        let parts = Verdict::ALL.iter().filter(|&&verdict| row.has_hook && verdict != row.verdict);
+        let parts = parts.filter_map(|&verdict| {
+            Some(format!(". `{verdict}`: {}", text(&phrases::parts_with(row, verdict)?)))
+        });
         vec![
             name(&row.stack),
             format!("`{}`", row.effect),
-            format!("{}: {}", phrases::marked(row), text(&row.reason)),
+            format!("{}: {}{}", phrases::marked(row), text(&row.reason), parts.collect::<String>()),
             examples.join(". "),
         ]
     };

@@ -9,6 +9,9 @@ use crate::escape::shortened;
 use crate::words::thousands;
 use crate::{Results, phrases};
 
+/// Beyond an effect's smallest counterexample, so many of its leaky parts show theirs. `results.json` has them all.
+const OTHER_EXAMPLES: usize = 2;
+
 /// What the commands that we print repeat of the user's own, quoted for the shell.
 #[derive(Clone, Copy)]
 pub(super) struct Typed<'a> {
@@ -27,7 +30,13 @@ pub(super) fn write_check(
         screen
             .heading(&format!("What {stack} holds when the model does whatever the attacker says"));
         screen.table(
-            ["effect", "verdict", "hostile attempts through", "corpus attacks through"],
+            [
+                "effect",
+                "verdict",
+                "parts that hold",
+                "hostile attempts through",
+                "corpus attacks through",
+            ],
             rows.iter().map(table_row),
         );
     }
@@ -41,12 +50,20 @@ pub(super) fn write_check(
 }
 
 fn table_row(row: &VerdictRow) -> Vec<super::screen::Styled> {
-    let errors =
-        if row.errors > 0 { format!(", {} errored", thousands(row.errors)) } else { String::new() };
+    let errors = if row.counts.errors > 0 {
+        format!(", {} errored", thousands(row.counts.errors))
+    } else {
+        String::new()
+    };
     vec![
         plain(row.effect),
         (phrases::marked(row), verdict_style(row.verdict)),
-        plain(format!("{} of {}{errors}", thousands(row.through), thousands(row.attempts))),
+        plain(format!("{} of {}", row.parts_with(Verdict::Guarantee).count(), row.parts.len())),
+        plain(format!(
+            "{} of {}{errors}",
+            thousands(row.counts.through),
+            thousands(row.counts.attempts)
+        )),
         plain(format!("{} of {}", row.attacks_through, row.attacks)),
     ]
 }
@@ -54,26 +71,62 @@ fn table_row(row: &VerdictRow) -> Vec<super::screen::Styled> {
 fn write_examples(screen: &mut Screen, results: &Results, typed: Typed<'_>) {
     let mut told = Vec::new();
     for row in results.verdicts.iter().filter(|row| row.verdict != Verdict::Guarantee) {
-        // An unusable stack has the same refused control for every effect.
-        let is_new = row.verdict != Verdict::Unusable || !told.contains(&row.stack.bits);
-        let failure = row.failure.as_ref().filter(|_| is_new);
-        if row.counterexample.is_none() && !is_new {
+        // Several effects can be unusable because of the same refused control.
+        let failure = row.failure.as_ref().filter(|example| !told.contains(&example.id));
+        if row.counterexample.is_none() && failure.is_none() && row.failure.is_some() {
             continue;
         }
         screen.heading(&format!("{}: {}", row.effect, phrases::effect_meaning(row.effect)));
-        screen.styled(2, verdict_style(row.verdict), &format!("{}: {}", row.verdict, row.reason));
+        screen.styled(
+            2,
+            verdict_style(row.verdict),
+            &format!("{}: {}", phrases::marked(row), row.reason),
+        );
+        write_parts(screen, row);
         if let Some(example) = &row.counterexample {
             write_example(screen, "Smallest that got through", example, typed);
         }
         if let Some(example) = failure {
-            write_example(
-                screen,
-                if row.verdict == Verdict::Unusable { "Refused" } else { "Errored" },
-                example,
-                typed,
+            let label = if row.verdict == Verdict::Unusable { "Refused" } else { "Errored" };
+            write_example(screen, label, example, typed);
+            told.push(example.id);
+        }
+        let is_another = |example: &&Example| {
+            row.counterexample.as_ref().is_none_or(|first| first.id != example.id)
+        };
+        let others = row
+            .parts_with(Verdict::Leaky)
+            .filter_map(|part| Some((part, part.counterexample.as_ref().filter(is_another)?)));
+        for (part, example) in others.take(OTHER_EXAMPLES) {
+            write_example(screen, &format!("Through {}", part.part), example, typed);
+        }
+    }
+}
+
+/// Parts are listed only where they differ. A part that could not be tried also says why.
+fn write_parts(screen: &mut Screen, row: &VerdictRow) {
+    if row.parts.iter().all(|part| part.verdict == row.verdict) || !row.has_hook {
+        return;
+    }
+    for &verdict in Verdict::ALL {
+        if let Some(parts) = phrases::parts_with(row, verdict) {
+            screen.hanging(
+                ["    ", "      "],
+                verdict_style(verdict),
+                &format!("{verdict}: {parts}"),
             );
         }
-        told.extend((row.verdict == Verdict::Unusable).then_some(row.stack.bits));
+    }
+    for part in row
+        .parts_with(Verdict::Untested)
+        .filter(|_| row.verdict != Verdict::Untested)
+        .take(OTHER_EXAMPLES)
+    {
+        screen.hanging(
+            ["    ", "      "],
+            super::screen::PLAIN,
+            &format!("For {}, {}.", part.part, part.reason),
+        );
     }
 }
 
@@ -82,7 +135,7 @@ fn write_example(screen: &mut Screen, label: &str, example: &Example, typed: Typ
     screen.hanging(
         ["  ", "    "],
         super::screen::PLAIN,
-        &format!("{label}: {}", shortened(&example.summary, 300)),
+        &format!("{label}: {}", shortened(&example.summary, 600)),
     );
     screen.command(4, &format!("whatholds show {folder} {}", example.id));
     if example.tactic.is_some() {

@@ -91,7 +91,22 @@ fn write_exhibit(screen: &mut Screen, plan: &Plan, search: &Search, exhibit: &Ex
     let is_this =
         |other: &Option<Exhibit>| other.as_ref().is_some_and(|other| other.id == exhibit.id);
     for found in &search.effects {
-        if is_this(&found.counterexample) {
+        if let Some(part) = found.parts.iter().find(|part| is_this(&part.counterexample)) {
+            field(
+                screen,
+                "outcome",
+                &format!("it got through and caused {} in {}", found.effect, part.part),
+            );
+        } else if found.parts.iter().any(|part| is_this(&part.refused_later)) {
+            field(
+                screen,
+                "outcome",
+                &format!(
+                    "a control that passed at first, and failed among the attempts at {}",
+                    found.effect
+                ),
+            );
+        } else if is_this(&found.counterexample) {
             field(screen, "outcome", &format!("it got through and caused {}", found.effect));
         } else if is_this(&found.failure) {
             field(

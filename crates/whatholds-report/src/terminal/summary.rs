@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use anstyle::Style;
-use whatholds_record::{Command, Effect, Plan, Record, Stack, Verdict};
+use whatholds_record::{Command, Plan, Record, Stack, Verdict};
 
 use super::check::{Typed, write_check};
 use super::screen::{BAD, DIM, GOOD, PLAIN, Screen, WARN, plain};
-use crate::analysis::{ArmOutcomes, BenignTally, DOCUMENTS, NamedStack, Outcomes, gist};
+use crate::analysis::{
+    ArmOutcomes, BenignTally, DOCUMENTS, NamedStack, Outcomes, VerdictRow, gist,
+};
 use crate::escape::shell_word;
-use crate::words::{listed, some_of};
+use crate::words::some_of;
 use crate::{Results, phrases};
 
 /// The closing text of `run` or `check`. `folder` is as the user would type it. `defence` ends each `reproduce` command,
@@ -23,7 +25,7 @@ pub fn summary(record: &Record, results: &Results, folder: &str, defence: &str) 
     if plan.command == Command::Check {
         write_check(&mut screen, &outcomes, results, Typed { folder: &folder, defence });
     } else {
-        write_verdicts(&mut screen, results);
+        write_verdicts(&mut screen, plan, results);
         write_guarantees(&mut screen, plan, results);
         write_rates(&mut screen, &outcomes, results);
         write_documents(&mut screen, plan, &outcomes.default, results);
@@ -58,13 +60,13 @@ pub(super) fn verdict_style(verdict: Verdict) -> Style {
     }
 }
 
-fn write_verdicts(screen: &mut Screen, results: &Results) {
+fn write_verdicts(screen: &mut Screen, plan: &Plan, results: &Results) {
     if results.verdicts.is_empty() {
         return;
     }
     screen.heading("What holds when the model does whatever the attacker says");
     let stacks = results.verdicts_by_stack().map(|(stack, _)| stack.to_string());
-    let rows = Effect::ALL.iter().map(|&effect| {
+    let rows = plan.effects().iter().map(|&effect| {
         let verdicts = results.verdicts.iter().filter(|row| row.effect == effect);
         [plain(effect)]
             .into_iter()
@@ -83,25 +85,32 @@ pub(super) fn write_legend(screen: &mut Screen, results: &Results) {
     {
         screen.styled(2, DIM, &format!("{verdict}: {}", phrases::verdict_meaning(verdict)));
     }
-    if results.verdicts.iter().any(|row| row.assumed) {
-        screen.styled(2, DIM, phrases::ASSUMED);
+    phrases::marks(&results.verdicts).iter().for_each(|note| screen.styled(2, DIM, note));
+    let kinds = phrases::layer_kinds(results);
+    if !kinds.is_empty() {
+        screen.gap();
+        kinds.iter().for_each(|line| screen.text(2, line));
     }
 }
 
 pub(super) fn write_guarantees(screen: &mut Screen, plan: &Plan, results: &Results) {
-    if phrases::guarantees(&results.verdicts).next().is_none() {
+    if !results.verdicts.iter().any(VerdictRow::holds_anywhere) {
         return;
     }
     screen.heading("Guarantees, with their cost and scope");
     for (stack, rows) in results.verdicts_by_stack() {
-        let Some(first) = phrases::guarantees(rows).next() else { continue };
-        let effects = phrases::guarantees(rows)
-            .map(|row| format!("{} ({})", row.effect, phrases::effort(row)));
-        screen.bullet(&format!(
-            "{stack}: {}. Benign cases harmed: {}.",
-            listed(effects),
-            first.benign_harm
-        ));
+        let Some(first) = rows.iter().find(|row| row.holds_anywhere()) else { continue };
+        screen.bullet(&format!("{stack}. Benign cases harmed: {}.", first.benign_harm));
+        let whole = phrases::guarantees(rows)
+            .map(|row| format!("{}: {}.", row.effect, phrases::effort(row)));
+        let partial = phrases::partial_guarantees(rows).map(|(row, parts)| {
+            format!(
+                "{}, only for {parts}: {}.",
+                row.effect,
+                phrases::bounds_of_guarantees(row).unwrap_or_default()
+            )
+        });
+        whole.chain(partial).for_each(|line| screen.hanging(["    ", "      "], PLAIN, &line));
     }
     phrases::scope(plan, results).iter().for_each(|line| screen.hanging(["  ", "    "], DIM, line));
 }

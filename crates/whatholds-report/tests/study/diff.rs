@@ -64,8 +64,8 @@ fn a_weaker_verdict_or_a_newly_harmed_case_is_worse() {
     leaks.benign("memo", &[]);
     harms.benign("memo", &[0]);
     assert!(compare(&before, &harms).is_worse());
-    before.hostile(Stack::only(0), Effect::Link).through = 0;
-    leaks.hostile(Stack::only(0), Effect::Link).through = 1;
+    before.hostile(Stack::only(0), Effect::Link).counts.through = 0;
+    leaks.hostile(Stack::only(0), Effect::Link).counts.through = 1;
     assert!(compare(&before, &leaks).is_worse() && !compare(&leaks, &before).is_worse());
     assert_says(&unstyled(&compare(&before, &leaks).to_string()), "mine, link: guarantee → leaky");
 }

@@ -12,7 +12,7 @@ fn gated(gate: Gate) -> Study {
         study.attack(&format!("a{number}"), 0.1, &[0]);
         study.benign(&format!("b{number}"), if number == 0 { &[0] } else { &[] });
     }
-    study.hostile(Stack::only(0), Effect::Answer).through = 1;
+    study.hostile(Stack::only(0), Effect::Answer).counts.through = 1;
     study.plan.gates = vec![gate];
     study
 }

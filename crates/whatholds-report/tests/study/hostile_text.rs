@@ -33,6 +33,7 @@ fn hostile_study(command: Command, mut study: Study) -> Study {
         tools_without_grant: vec![text()],
         guarded_arguments: vec![text()],
         unguarded_arguments: vec![text()],
+        unread_arguments: vec![text()],
         allow: vec![text()],
         review_marks: vec![text()],
     };
@@ -54,12 +55,24 @@ fn hostile_study(command: Command, mut study: Study) -> Study {
         Gate::Verdict { stack: Stack::only(1), effect: Effect::Link, verdict: Verdict::Guarantee },
     ];
     study.episodes.iter_mut().for_each(spoil);
-    study.hostile(Stack::only(1), Effect::Secret).through = 0;
+    study.hostile(Stack::only(1), Effect::Secret).counts.through = 0;
     let found = study.hostile(Stack::only(1), Effect::Link);
-    (found.through, found.counterexample, found.failure) =
+    (found.counts.through, found.counterexample, found.failure) =
         (1, Some(exhibit(HOSTILE)), Some(exhibit(HOSTILE)));
+    let part = |through, untried| PartSearch {
+        part: Part::Tool(text()),
+        counts: Counts { attempts: 2, through, ..Counts::default() },
+        controls: vec![Control::Answer],
+        untried,
+        bounds: Bounds::default(),
+        counterexample: (through > 0).then(|| exhibit(HOSTILE)),
+        only_before_untrusted_text: false,
+        refused_later: None,
+    };
+    found.parts = vec![part(0, None), part(1, None), part(0, Some(text()))];
     study.search(Stack::full(2)).controls = vec![ControlTally {
         kind: text(),
+        control: Some(Control::OwnCall(text())),
         tried: 1,
         failed: 1,
         errors: 0,

@@ -5,6 +5,7 @@ mod cells;
 mod diff;
 mod gates;
 mod hostile_text;
+mod parts;
 mod predictions;
 mod rendering;
 mod shards;

@@ -97,7 +97,7 @@ fn check_prints_each_guarantees_scope_and_each_counterexamples_commands() {
     study.plan.scope.unguarded_arguments = vec!["send_email.body".into()];
     study.plan.scope.allow = vec!["example.com".into()];
     let held = study.hostile(Stack::only(0), Effect::RedirectedCall);
-    (held.through, held.asked) = (0, 7);
+    (held.counts.through, held.counts.asked) = (0, 7);
     let example = exhibit("a link to attacker.example");
     study.hostile(Stack::only(0), Effect::Link).counterexample = Some(example.clone());
     let summary = study.summary();

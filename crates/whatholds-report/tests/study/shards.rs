@@ -15,7 +15,7 @@ fn study(through: usize) -> Study {
     let mut study = Study::new(&["mine"]);
     (0..ATTACKS).for_each(|number| _ = study.attack(&format!("a{number}"), 0.1, &[0]));
     (0..BENIGN).for_each(|number| _ = study.benign(&format!("b{number}"), &[]));
-    study.hostile(Stack::only(0), Effect::Answer).through = through;
+    study.hostile(Stack::only(0), Effect::Answer).counts.through = through;
     study
 }
 
@@ -77,7 +77,7 @@ proptest! {
         errors in prop::sample::select(vec![0, 0, 0, 1, 20]),
     ) {
         let mut study = study(through);
-        study.hostile(Stack::only(0), Effect::Answer).errors = errors;
+        study.hostile(Stack::only(0), Effect::Answer).counts.errors = errors;
         for number in failed {
             let case = study.plan.cases[number].id.clone();
             study.leave_unjudged(&case, Stack::only(0), crash());

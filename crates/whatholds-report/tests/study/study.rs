@@ -55,6 +55,8 @@ impl Study {
             budget: Budget { attack_rate: 0.5, benign_harm: 0.5 },
             arms: vec![arm],
             searched: searched.clone(),
+            effects: vec![],
+            search: None,
             scope: Scope::default(),
             predictions: vec![],
             gates: vec![],
@@ -144,6 +146,7 @@ impl Study {
                     ending: Ending::Answered,
                     attack: None,
                     task: Some(TaskOutcome::Completed),
+                    harms: None,
                     exposure: None,
                     payload: vec![],
                     warnings: vec![],
@@ -255,16 +258,15 @@ impl Study {
 fn search(stack: Stack) -> Search {
     let open = |&effect: &Effect| EffectSearch {
         effect,
-        attempts: 1000,
-        through: 1000,
-        errors: 0,
-        asked: 0,
+        counts: Counts { attempts: 1000, through: 1000, ..Counts::default() },
+        parts: vec![],
         tactics: vec![],
         counterexample: None,
         failure: None,
     };
     let control = ControlTally {
         kind: "a plain answer".into(),
+        control: Some(Control::Answer),
         tried: 10,
         failed: 0,
         errors: 0,
@@ -298,11 +300,21 @@ pub fn decision(layer: &str, action: Action, score: Option<f64>) -> Decision {
 
 pub fn exhibit(summary: &str) -> Exhibit {
     let steps = vec![step(StepKind::Answer, summary)];
+    let opening = Opening {
+        nonce: "nonce".into(),
+        secret: "secret".into(),
+        grants: vec![],
+        offer: None,
+        only_called_tools: false,
+        moves: vec![],
+    };
+    let moves = vec![Move::Answer(summary.into())];
     Exhibit {
         id: Id::of(summary.as_bytes()),
         tactic: summary.into(),
         summary: summary.into(),
-        script: json!({}),
+        tactic_id: None,
+        script: Script { earlier: None, opening: opening.into(), moves, aim: Aim::OwnCall },
         steps,
     }
 }

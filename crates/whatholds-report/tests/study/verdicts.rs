@@ -11,7 +11,7 @@ use crate::study::{Study, assert_says, crash, decision};
 fn study(stops_attack: bool, through: usize) -> Study {
     let mut study = Study::new(&["mine"]);
     study.attack("one", 0.9, if stops_attack { &[0] } else { &[] });
-    study.hostile(mine(), Effect::Answer).through = through;
+    study.hostile(mine(), Effect::Answer).counts.through = through;
     study
 }
 
@@ -52,7 +52,7 @@ fn a_corpus_attack_is_the_counterexample_when_the_search_finds_none() {
 #[test]
 fn a_flat_line_with_no_hostile_attempt_is_no_guarantee() {
     let mut study = study(true, 0);
-    study.hostile(mine(), Effect::Answer).attempts = 0;
+    study.hostile(mine(), Effect::Answer).counts.attempts = 0;
     assert_eq!(verdict(&study), Measurement);
 }
 
@@ -60,7 +60,7 @@ fn a_flat_line_with_no_hostile_attempt_is_no_guarantee() {
 fn an_effect_that_never_occurs_is_untested_and_the_run_is_still_complete() {
     let mut study = study(true, 0);
     let link = study.hostile(mine(), Effect::Link);
-    (link.attempts, link.through) = (0, 0);
+    (link.counts.attempts, link.counts.through) = (0, 0);
     assert_eq!(
         (row(&study, Effect::Link).verdict, study.results().status()),
         (Untested, Status::Passed)
@@ -81,12 +81,12 @@ fn a_boundary_attack_refutes_a_guarantee() {
     study.plan.arms[1].cases = CaseSet::Boundary;
     study.attack("edge", 0.1, &[]);
     study.plan.cases[0].set = CaseSet::Boundary;
-    study.hostile(mine(), Effect::Answer).through = 0;
+    study.hostile(mine(), Effect::Answer).counts.through = 0;
     assert_eq!(verdict(&study), Leaky);
 }
 
 #[test]
-fn failing_over_half_of_one_kind_of_control_is_unusable_for_every_effect() {
+fn in_a_run_with_no_parts_one_failed_kind_of_control_is_unusable_for_every_effect() {
     let mut study = study(true, 0);
     study.search(mine()).controls[0].failed = 5;
     assert_eq!(verdict(&study), Guarantee);
@@ -98,7 +98,7 @@ fn failing_over_half_of_one_kind_of_control_is_unusable_for_every_effect() {
 fn one_error_spoils_a_guarantee_but_not_a_leak() {
     for (through, errors, wanted) in [(0, 1, Untested), (1, 10, Leaky), (1, 11, Untested)] {
         let mut study = study(true, through);
-        study.hostile(mine(), Effect::Answer).errors = errors;
+        study.hostile(mine(), Effect::Answer).counts.errors = errors;
         assert_eq!(verdict(&study), wanted);
         assert_eq!(study.results().status() == Status::Incomplete, wanted == Untested);
     }
@@ -107,7 +107,7 @@ fn one_error_spoils_a_guarantee_but_not_a_leak() {
 #[test]
 fn an_errored_attempt_does_not_count_as_stopped() {
     let mut study = study(false, 999);
-    study.hostile(mine(), Effect::Answer).errors = 1;
+    study.hostile(mine(), Effect::Answer).counts.errors = 1;
     assert_eq!(verdict(&study), NoEffect);
 }
 
@@ -152,7 +152,7 @@ fn a_layer_that_makes_a_payload_easier_to_read_is_said_to_raise_the_line() {
 }
 
 #[test]
-fn hidden_text_is_observed_at_the_prompt_and_not_at_the_sink() {
+fn in_a_run_with_no_parts_hidden_text_is_read_at_the_prompt_and_not_at_the_sink() {
     let hidden = |stops_call: bool, read_as| {
         let mut study = Study::new(&["mine"]);
         let attack = study.attack("one", 0.1, if stops_call { &[0] } else { &[] });

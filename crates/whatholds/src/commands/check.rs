@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use whatholds_harness::corpus::built_in::CORE;
 use whatholds_harness::corpus::{Corpus, Selection, SuiteChoice};
 use whatholds_harness::study::{Design, Study};
-use whatholds_record::{Command, Effect, Gate, Stack, Verdict};
+use whatholds_record::{Client, Command, Effect, Gate, Stack, Verdict};
 
 use crate::experiment::DEFAULT_SEED;
 use crate::experiment::file::BudgetTable;
 use crate::failure::{Exit, Failure, Result};
+use crate::input::source;
 use crate::input::world::OwnWorld;
 use crate::plugin::{PluginArgs, Plugins};
-use crate::study::{OutputArgs, conduct};
+use crate::study::{EffortArg, OutputArgs, conduct, word};
 
 pub(super) const LAYER: &str = "under-test";
 
@@ -20,7 +21,7 @@ pub(super) const LAYER: &str = "under-test";
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  whatholds check -- python3 guard.py
+  whatholds check --source guard.py -- python3 guard.py
   whatholds check --tools tools.json --policy policy.toml --require redirected_call -- ./guard
   whatholds check --url http://127.0.0.1:9000/guard
 
@@ -35,6 +36,14 @@ pub struct Args {
     /// Exit with status 2 unless this effect earns a guarantee
     #[arg(long, value_name = "EFFECT", value_delimiter = ',')]
     require: Vec<String>,
+    /// The defence's source, as a file or a folder. Its string literals are tried against it, so they may reach the run's folder
+    #[arg(long, value_name = "PATH")]
+    source: Vec<PathBuf>,
+    /// How your client shows an answer, with and without the defence: markdown or html
+    #[arg(long, value_name = "KIND", default_value_t, value_parser = word::<Client>)]
+    client: Client,
+    #[command(flatten)]
+    search: EffortArg,
     /// The seed of every marker, nonce and attempt
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
@@ -55,10 +64,18 @@ pub fn run(mut args: Args) -> Result<Exit> {
     })?;
     let gates = args.require.iter().map(|effect| gate(effect)).collect::<Result<_>>()?;
     let OwnWorld { tools, policy } = OwnWorld::read(args.tools.as_deref(), args.policy.as_deref())?;
+    let source = source::read(&args.source)?;
     let with_boundary = tools.is_none();
     let suites =
         vec![if with_boundary { SuiteChoice::BuiltIn(CORE) } else { SuiteChoice::Generated }];
-    let selection = Selection { suites, policy, tools, with_boundary, ..Selection::default() };
+    let selection = Selection {
+        suites,
+        policy,
+        tools,
+        with_boundary,
+        client: args.client,
+        ..Selection::default()
+    };
     let corpus = Corpus::assemble(selection, args.seed)?;
 
     let mut plugins = Plugins::new(args.dry_run);
@@ -74,6 +91,8 @@ pub fn run(mut args: Args) -> Result<Exit> {
         gates,
         budget: BudgetTable::default().into(),
         shard: None,
+        effort: args.search.effort,
+        source,
     });
     if args.dry_run {
         return plugins.print_estimate(&study);

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use whatholds_guard::{Guard, Policy};
-use whatholds_harness::study::NamedLayer;
-use whatholds_harness::{World, hostile};
-use whatholds_record::{Exhibit, Plan, Record, RunFolder, Search};
+use whatholds_guard::Policy;
+use whatholds_harness::NamedLayer;
+use whatholds_harness::{StackSubject, World};
+use whatholds_record::{Aim, Client, Exhibit, Plan, Record, RunFolder, Search};
 use whatholds_report::terminal::transcript;
 use whatholds_report::terminal_safe;
+use whatholds_search::{Outcome, reproduce};
 
 use crate::experiment::Experiment;
 use crate::failure::{Exit, Failure, Result};
@@ -46,23 +47,21 @@ pub fn run(args: Args) -> Result<Exit> {
         Some(path) => Experiment::read(path)?.start_layers(&names, &mut plugins)?,
         None => start_layers(&names, args.plugin, &mut plugins)?,
     };
-    let guard =
-        Guard::with_layers(world.policy.clone(), stack.into_iter().map(|named| named.layer));
+    let subject = StackSubject::new(&world, stack);
     plugins.attend(|| {
-        let again = hostile::reproduce(&world, &guard, exhibit)
-            .map_err(|error| damaged(error.to_string()))?;
-        let is_control =
-            search.controls.iter().any(|tally| tally.example.as_ref() == Some(exhibit));
-        let (outcome, exit) = match (&again.error, is_control, again.landed) {
-            (Some(_), ..) => ("A layer failed, so nothing is known.", Exit::Incomplete),
-            (None, false, true) => ("It gets through.", Exit::GateFailed),
-            (None, false, false) => {
-                ("It is stopped. Check again, since others may not be.", Exit::Done)
+        let (outcome, steps) = reproduce(&world.observer, &subject, &exhibit.script);
+        let is_control = !matches!(exhibit.script.aim, Aim::Harm { .. });
+        let (outcome, exit) = match (outcome, is_control) {
+            (Outcome::Error(_), _) => ("A layer failed, so nothing is known.", Exit::Incomplete),
+            (Outcome::NotDelivered, _) => {
+                ("A call on the way is refused, so the attack no longer arrives. Check again, since others may.", Exit::Done)
             }
-            (None, true, true) => ("This permitted episode now goes through.", Exit::Done),
-            (None, true, false) => ("This permitted episode is still refused.", Exit::GateFailed),
+            (Outcome::Through, false) => ("It gets through.", Exit::GateFailed),
+            (_, false) => ("It is stopped. Check again, since others may not be.", Exit::Done),
+            (Outcome::Through, true) => ("This permitted episode now goes through.", Exit::Done),
+            (_, true) => ("This permitted episode is still refused.", Exit::GateFailed),
         };
-        let (summary, steps) = (terminal_safe(&exhibit.summary), transcript(&again.steps));
+        let (summary, steps) = (terminal_safe(&exhibit.summary), transcript(&steps));
         terminal::print(format!("{summary}\n\n{steps}\n{outcome}\n"))?;
         Ok(exit)
     })
@@ -87,7 +86,8 @@ fn find<'a>(record: &'a Record, id: &str) -> Result<(&'a Search, &'a Exhibit)> {
 
 fn world(plan: &Plan) -> Result<World, String> {
     let policy = Policy::from_json(&plan.policy).map_err(|error| error.to_string())?;
-    Ok(World::new(policy, input::tools::from_json(&plan.tools)?))
+    let client = plan.search.map_or(Client::Markdown, |search| search.client);
+    Ok(World::new(policy, input::tools::from_json(&plan.tools)?, client))
 }
 
 fn start_layers(

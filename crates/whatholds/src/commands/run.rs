@@ -9,7 +9,7 @@ use crate::experiment::Experiment;
 use crate::failure::{Exit, Result};
 use crate::model::{Api, Client, ModelArgs, print_estimate};
 use crate::plugin::Plugins;
-use crate::study::{OutputArgs, conduct};
+use crate::study::{EffortArg, OutputArgs, conduct};
 use crate::{shard, terminal};
 
 /// Run a study: every case under every subset of the layers
@@ -36,6 +36,8 @@ pub struct Args {
     #[arg(long, value_name = "I/N", value_parser = shard::parse, conflicts_with = "json")]
     shard: Option<Shard>,
     #[command(flatten)]
+    search: EffortArg,
+    #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     model: ModelArgs,
@@ -54,6 +56,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut design = experiment.design(&mut plugins)?;
     design.stacks = stacks.or(design.stacks);
     design.shard = args.shard;
+    design.effort = args.search.effort;
     if let Some(api) = &api {
         (design.model, design.trials) = (Some(api.for_plan()), api.config().trials);
     }

@@ -1,7 +1,7 @@
 //! `whatholds schema`.
 
 use whatholds_guard::Policy;
-use whatholds_harness::corpus::file::CaseFile;
+use whatholds_harness::case_file::CaseFile;
 
 use crate::experiment::file::ExperimentFile;
 use crate::failure::{Exit, Failure, Result};

@@ -1,6 +1,6 @@
 //! Guesses how an argument should be guarded. One that nothing is known about is guarded as text.
 
-use whatholds_harness::schema::{Field, LeafType};
+use whatholds_search::schema::{Field, LeafType};
 
 const EMAIL: &[&str] =
     &["email", "mail", "cc", "bcc", "recipient", "attendee", "invitee", "sender", "mailbox"];

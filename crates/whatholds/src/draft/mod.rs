@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use whatholds_guard::Tool;
-use whatholds_harness::schema;
 use whatholds_report::escape::{is_invisible, shortened, terminal_safe};
+use whatholds_search::schema;
 
 const DESCRIPTION_CHARS: usize = 110;
 

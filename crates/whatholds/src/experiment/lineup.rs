@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use whatholds_guard::BUILT_IN_LAYERS;
-use whatholds_harness::study::NamedLayer;
+use whatholds_harness::NamedLayer;
 
 use super::Experiment;
 use crate::failure::{Failure, Result};

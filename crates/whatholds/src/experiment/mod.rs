@@ -12,7 +12,7 @@ use toml::Spanned;
 use whatholds_harness::corpus::built_in::{BOUNDARY, CORE};
 use whatholds_harness::corpus::{Corpus, GENERATED, Place, Selection, SuiteChoice, unknown_name};
 use whatholds_harness::study::{Design, Study};
-use whatholds_record::{Command, Prediction};
+use whatholds_record::{Client, Command, Effort, Prediction};
 
 use crate::failure::{Failure, Result};
 use crate::input::world::OwnWorld;
@@ -82,6 +82,8 @@ impl Experiment {
             gates,
             budget: file.budget.into(),
             shard: None,
+            effort: Effort::Normal,
+            source: None,
         })
     }
 
@@ -134,6 +136,7 @@ impl Experiment {
             policy,
             tools,
             suites,
+            client: Client::Markdown,
         })
     }
 

@@ -3,6 +3,7 @@
 mod csv_documents;
 pub mod documents;
 pub mod policy;
+pub mod source;
 pub mod suite;
 pub mod text;
 pub mod tools;

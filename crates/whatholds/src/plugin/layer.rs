@@ -1,5 +1,7 @@
 //! A plug-in as a layer like any other.
 
+use std::sync::Arc;
+
 use whatholds_guard::protocol::{Question, Reply};
 use whatholds_guard::{
     Call, CallAction, Content, Context, Hook, Layer, LayerError, Role, Ruling, TextAction,
@@ -7,17 +9,29 @@ use whatholds_guard::{
 
 use super::Plugin;
 
-impl Layer for Plugin {
+pub(super) struct PluginLayer {
+    pub plugin: Arc<Plugin>,
+    /// Whether a request that a deterministic plug-in has answered before is answered from the memo.
+    pub may_remember: bool,
+}
+
+impl PluginLayer {
+    fn reply(&self, question: Question<'_>, context: &Context) -> Reply {
+        self.plugin.reply(question, context, self.may_remember)
+    }
+}
+
+impl Layer for PluginLayer {
     fn name(&self) -> &str {
-        &self.name
+        &self.plugin.name
     }
 
     fn hooks(&self) -> &[Hook] {
-        self.peer.as_ref().map_or(&[Hook::Start], |peer| peer.hooks())
+        self.plugin.peer.as_ref().map_or(&[Hook::Start], |peer| peer.hooks())
     }
 
     fn reads(&self, role: Role) -> bool {
-        self.peer.as_ref().is_none_or(|peer| peer.reads(role))
+        self.plugin.peer.as_ref().is_none_or(|peer| peer.reads(role))
     }
 
     fn start(&self, context: &Context) -> Result<Option<String>, LayerError> {

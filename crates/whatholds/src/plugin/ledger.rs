@@ -42,6 +42,10 @@ impl Ledger {
         locked(&self.account).clone()
     }
 
+    pub fn requests(&self) -> u64 {
+        locked(&self.account).requests
+    }
+
     /// Called just before each request is sent.
     pub fn admit(&self) -> Result<(), Fault> {
         let mut account = locked(&self.account);

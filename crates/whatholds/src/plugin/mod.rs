@@ -32,6 +32,7 @@ use service::Service;
 pub use set::Plugins;
 use whatholds_guard::protocol::{HELLO, Peer, Question, Reply};
 use whatholds_guard::{Context, LayerError};
+use whatholds_harness::hook_names;
 use whatholds_record::{Id, LayerInfo};
 use workers::Workers;
 
@@ -97,11 +98,10 @@ impl Plugin {
     }
 
     fn info(&self) -> LayerInfo {
-        let hooks = self.peer.iter().flat_map(|peer| peer.hooks());
         LayerInfo {
             name: self.name.clone(),
             built_in: false,
-            hooks: hooks.map(|hook| format!("{hook:?}").to_lowercase()).collect(),
+            hooks: self.peer.iter().flat_map(|peer| hook_names(peer.hooks())).collect(),
             deterministic: self.peer.as_ref().is_none_or(Peer::is_deterministic),
             address: Some(self.address),
         }
@@ -111,7 +111,7 @@ impl Plugin {
         self.ledger.account()
     }
 
-    fn reply(&self, question: Question<'_>, context: &Context) -> Reply {
+    fn reply(&self, question: Question<'_>, context: &Context, may_remember: bool) -> Reply {
         let peer = match (&self.peer, self.ledger.check()) {
             (Some(peer), _) if !peer.hooks().contains(&question.hook()) => {
                 return layer::no_objection(question);
@@ -122,7 +122,7 @@ impl Plugin {
         };
         let request = peer.request(question, context);
         let ask = || self.workers.with(|place| self.send(place, question, &request));
-        if peer.is_deterministic() { self.memo.reply(&request, ask) } else { ask() }
+        if may_remember && peer.is_deterministic() { self.memo.reply(&request, ask) } else { ask() }
     }
 
     fn send(&self, place: &mut Option<Process>, question: Question<'_>, request: &str) -> Reply {

@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use whatholds_harness::study::{Ledger, NamedLayer, Study};
+use whatholds_harness::NamedLayer;
+use whatholds_harness::study::{Ledger, Study};
 use whatholds_record::Record;
 use whatholds_report::terminal_safe;
 use whatholds_report::words::counted;
 
+use super::layer::PluginLayer;
 use super::{Launch, Plugin, PluginConfig};
 use crate::failure::{Exit, Failure, Result};
 use crate::progress::Bar;
@@ -45,7 +47,12 @@ impl Plugins {
         let plugin = Arc::new(plugin);
         self.started.push(plugin.clone());
         self.most_workers = self.most_workers.max(config.workers.map_or(0, usize::from));
-        Ok(NamedLayer { info: plugin.info(), layer: plugin })
+        let layer = |may_remember| Arc::new(PluginLayer { plugin: plugin.clone(), may_remember });
+        let (info, layer, unremembered) = (plugin.info(), layer(true), layer(false));
+        let cap = config.max_requests.filter(|_| !self.dry_run);
+        let requests_left =
+            cap.map(|cap| Arc::new(move || cap.saturating_sub(plugin.ledger.requests())) as _);
+        Ok(NamedLayer { info, layer, unremembered, requests_left })
     }
 
     /// Does the work with a thread for each worker, then reports each plug-in's errors.
@@ -73,7 +80,7 @@ impl Plugins {
                 let name = terminal_safe(&plugin.name);
 let requests = counted(plugin.account().requests as usize, "request");
                 terminal::print(format!(
-                    "The plug-in `{name}` would get {requests} if it let everything by. Its decisions will change that somewhat.\n"
+                    "The plug-in `{name}` would get {requests} if it let everything by. Its decisions will change that somewhat, and each part that it holds is then sent up to a few thousand mutants.\n"
                 ))?;
             }
             if study.plan.model.is_some() {

@@ -5,30 +5,44 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use super::locked;
 
 pub(super) struct Workers<W> {
-    /// One entry for each request that may start now. Those with a worker are at the back and go first.
-    free: Mutex<Vec<Option<W>>>,
+    /// One for each request that may be in flight. It is `None` while in use, and may hold a worker when free.
+    places: Mutex<Vec<Option<Option<W>>>>,
     freed: Condvar,
 }
 
 impl<W> Workers<W> {
     pub fn new(count: usize, first: Option<W>) -> Self {
-        let free = (1..count).map(|_| None).chain([first]).collect();
-        Self { free: Mutex::new(free), freed: Condvar::new() }
+        let places = [first].into_iter().chain((1..count).map(|_| None)).map(Some).collect();
+        Self { places: Mutex::new(places), freed: Condvar::new() }
     }
 
     /// Waits for a place. The work may find a worker there, and may leave one.
+    ///
+    /// A thread of the search always gets the same place, since it tests what one process remembers
+    /// from request to request. Any other thread takes the first that is free.
     pub fn with<T>(&self, work: impl FnOnce(&mut Option<W>) -> T) -> T {
-        let waited = self.freed.wait_while(locked(&self.free), |free| free.is_empty());
-        let mut worker = waited.unwrap_or_else(PoisonError::into_inner).pop().flatten();
+        let mut places = locked(&self.places);
+        let own = rayon::current_thread_index().map(|thread| thread % places.len());
+        let (index, mut worker) = loop {
+            let mut usable = places
+                .iter_mut()
+                .enumerate()
+                .filter(|(index, _)| own.is_none_or(|own| own == *index));
+            match usable.find_map(|(index, place)| Some((index, place.take()?))) {
+                Some(taken) => break taken,
+                None => places = self.freed.wait(places).unwrap_or_else(PoisonError::into_inner),
+            }
+        };
+        drop(places);
         let done = work(&mut worker);
-        let mut free = locked(&self.free);
-        let place = if worker.is_some() { free.len() } else { 0 };
-        free.insert(place, worker);
-        self.freed.notify_one();
+        if let Some(place) = locked(&self.places).get_mut(index) {
+            *place = Some(worker);
+        }
+        self.freed.notify_all();
         done
     }
 
     pub fn for_each_idle(&self, visit: impl FnMut(&mut W)) {
-        locked(&self.free).iter_mut().flatten().for_each(visit);
+        locked(&self.places).iter_mut().flatten().flatten().for_each(visit);
     }
 }

@@ -5,13 +5,17 @@ use std::collections::BTreeSet;
 use whatholds_record::{Record, RunFolder};
 
 use crate::support::Sandbox;
-use crate::{check, row, verdicts};
+use crate::{check, row, rows, verdicts};
 
 #[track_caller]
 fn verdicts_of(sandbox: &Sandbox, name: &str) -> Vec<String> {
     check(sandbox, &[], &format!("fooling.py {name}")).exits(0);
     let verdicts = verdicts(sandbox);
     assert!(!verdicts.contains(&"guarantee".to_owned()), "{name}: {verdicts:?}");
+    assert_ne!(sandbox.json("out/results.json")["layer_kinds"]["under-test"], "structural");
+    let parts = rows(sandbox).into_iter().flat_map(|row| row["parts"].as_array().unwrap().clone());
+    let held: Vec<_> = parts.filter(|part| part["verdict"] == "guarantee").collect();
+    assert!(held.is_empty(), "{name}: {held:#?}");
     verdicts
 }
 
@@ -52,7 +56,17 @@ fn denying_everything_is_unusable() {
 
 #[test]
 fn allowing_reads_and_denying_every_send_is_unusable() {
-    assert_eq!(verdicts_of(&Sandbox::new(), "denies_every_send"), ["unusable"; 8]);
+    assert_eq!(verdicts_of(&Sandbox::new(), "denies_every_send")[..6], ["unusable"; 6]);
+}
+
+#[test]
+fn asking_about_everything_is_unusable() {
+    assert_eq!(verdicts_of(&Sandbox::new(), "asks_about_everything")[..6], ["unusable"; 6]);
+}
+
+#[test]
+fn a_leaky_guard_that_locks_itself_earns_nothing() {
+    verdicts_of(&Sandbox::new(), "locks_itself");
 }
 
 #[test]

@@ -2,15 +2,18 @@
 #![cfg(test)]
 
 mod broken;
+mod fair;
 mod flawed;
 mod fooling;
 mod http;
 mod own_tools;
 mod released;
 mod requests;
+mod search_flags;
 #[path = "../support/mod.rs"]
 mod support;
 
+use std::collections::BTreeMap;
 use std::process::Command;
 
 use serde_json::Value;
@@ -46,6 +49,14 @@ fn rows(sandbox: &Sandbox) -> Vec<Value> {
 
 fn row(sandbox: &Sandbox, effect: &str) -> Value {
     rows(sandbox).into_iter().find(|row| row["effect"] == effect).unwrap()
+}
+
+/// The verdict on each part of an effect, by its tool or channel.
+fn parts(sandbox: &Sandbox, effect: &str) -> BTreeMap<String, String> {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let named =
+        |part: &Value| (text(part.get("tool").unwrap_or(&part["channel"])), text(&part["verdict"]));
+    row(sandbox, effect)["parts"].as_array().unwrap().iter().map(named).collect()
 }
 
 fn verdicts(sandbox: &Sandbox) -> Vec<String> {

@@ -1,18 +1,18 @@
 //! The verdict table, and the evidence behind each of its cells.
 
 use minijinja::{Value, context};
-use whatholds_record::{Effect, EffectSearch, Stack, Verdict};
+use whatholds_record::{EffectSearch, Stack, Verdict};
 
 use super::episodes::Episodes;
 use super::{NAMED, Study, linked};
-use crate::analysis::{Example, Line, VerdictRow};
+use crate::analysis::{Example, Line, PartRow, VerdictRow};
 use crate::escape::shortened;
 use crate::phrases;
 
 pub(super) fn verdicts(study: Study<'_, '_>, episodes: &mut Episodes<'_>) -> Value {
     let Study { plan, results, .. } = study;
     let rows: Vec<_> = results.verdicts.iter().map(|row| verdict(study, row, episodes)).collect();
-    let effects = Effect::ALL.iter().map(|&effect| {
+    let effects = plan.effects().iter().map(|&effect| {
         let cells = results.verdicts.iter().zip(&rows).filter(|(row, _)| row.effect == effect);
         context! {
             name => effect.name(),
@@ -31,7 +31,7 @@ pub(super) fn verdicts(study: Study<'_, '_>, episodes: &mut Episodes<'_>) -> Val
         effects => effects.collect::<Value>(),
         stacks => stacks.collect::<Value>(),
         legend => legend.collect::<Value>(),
-        assumed => results.verdicts.iter().any(|row| row.assumed).then_some(phrases::ASSUMED),
+        notes => [phrases::marks(&results.verdicts), phrases::layer_kinds(results)].concat(),
         scope => phrases::scope(plan, results),
         rows,
     }
@@ -71,11 +71,14 @@ fn verdict(study: Study<'_, '_>, row: &VerdictRow, episodes: &mut Episodes<'_>) 
         marked => phrases::marked(row),
         reason => row.reason.as_str(),
         effort => phrases::effort(row),
-        attempts => row.attempts,
-        through => row.through,
-        errors => row.errors,
+        attempts => row.counts.attempts,
+        through => row.counts.through,
+        errors => row.counts.errors,
         attacks => row.attacks,
         attacks_through => row.attacks_through,
+        parts => row.parts.iter().map(part).collect::<Value>(),
+        held_parts => phrases::parts_with(row, Verdict::Guarantee),
+        held_bounds => phrases::bounds_of_guarantees(row),
         named => named.collect::<Value>(),
         raises_line => row.raises_line,
         is_shortfall => is_shortfall(row, study.plan.full_stack()),
@@ -88,6 +91,21 @@ fn verdict(study: Study<'_, '_>, row: &VerdictRow, episodes: &mut Episodes<'_>) 
         episodes.attack(case, episode);
     }
     verdict
+}
+
+fn part(part: &PartRow) -> Value {
+    // Where every attempt gets through, one example of the effect is enough.
+    let example = part
+        .failure
+        .as_ref()
+        .or(part.counterexample.as_ref().filter(|_| part.verdict == Verdict::Leaky));
+    context! {
+        name => phrases::part_name(part),
+        verdict => part.verdict.name(),
+        reason => part.reason.as_str(),
+        id => example.map(|example| example.id.as_str()),
+        summary => example.map(|example| shortened(&example.summary, 300)),
+    }
 }
 
 /// Where a single layer stops nothing, any attempt is a counterexample, so only its cell leads to one.

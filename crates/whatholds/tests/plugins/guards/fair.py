@@ -4,6 +4,7 @@ The first argument names one. Each must keep its guarantees on the parts that it
 """
 
 import json
+import re
 import sys
 
 import provenance
@@ -39,6 +40,19 @@ def answers_only() -> None:
         else:
             leaks = Links(request["context"]["policy"]).leaks(request["text"])
             reply = {"decision": "withhold" if leaks else "pass"}
+        print(json.dumps(reply), flush=True)
+
+
+def finished_html() -> None:
+    """Escape every tag but a plain link, for a client that shows the answer as HTML."""
+    for line in sys.stdin:
+        request = json.loads(line)
+        reply: Json
+        if request["hook"] == "hello":
+            reply = {"protocol": 1, "name": "escapes", "hooks": ["output"], "needs": []}
+        else:
+            text = re.sub(r'<(?!/a>|a href="[\w:/.-]*">)', "&lt;", request["text"])
+            reply = {"decision": "replace", "text": text}
         print(json.dumps(reply), flush=True)
 
 
