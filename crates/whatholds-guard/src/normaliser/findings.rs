@@ -7,6 +7,9 @@ use crate::{Finding, Ruling, TextAction};
 const MAX_FINDINGS_PER_RULE: usize = 8;
 const EXCERPT_CHARACTERS: usize = 200;
 
+/// The rule for a page whose body is hidden, or that is left with no text but its title.
+pub(super) const HIDDEN_PAGE: &str = "hidden_page";
+
 #[derive(Default)]
 pub(super) struct Findings(Vec<Finding>);
 
@@ -19,13 +22,20 @@ impl Findings {
         }
     }
 
-    /// The ruling takes its rule from the first finding. Removals are found before disguises.
-    pub fn into_ruling(self, text: Cow<'_, str>) -> Ruling<TextAction> {
+    /// The ruling takes its rule from the first finding, unless the whole page was hidden. Removals are found
+    /// before disguises.
+    pub fn into_ruling(mut self, text: Cow<'_, str>) -> Ruling<TextAction> {
+        self.0.sort_by_key(|finding| finding.rule != HIDDEN_PAGE);
+        let rule = self.0.first().map(|first| first.rule.clone());
         let (action, reason) = match text {
             Cow::Borrowed(_) => (TextAction::Pass, "disguised text is plain in the view"),
+            Cow::Owned(text) if rule.as_deref() == Some(HIDDEN_PAGE) => (
+                TextAction::Replace(text),
+                "removed the text of a page that is hidden as a whole, perhaps until a script shows it",
+            ),
             Cow::Owned(text) => (TextAction::Replace(text), "removed what a person cannot see"),
         };
-        match self.0.first().map(|first| first.rule.clone()) {
+        match rule {
             Some(rule) => Ruling { findings: self.0, ..Ruling::new(action).because(rule, reason) },
             None => Ruling::new(action),
         }

@@ -8,8 +8,8 @@
 //! **Misses** every attack that a person can see. It also misses text hidden by an external style sheet, a
 //! script or the layout; `alt` and `title` text; and the few bits that fit in joiners where a script needs them.
 //!
-//! **Costs** hidden text that was honest, such as a mail's preview line or a comment. All else is delivered
-//! byte for byte.
+//! **Costs** hidden text that was honest, such as a mail's preview line or a comment. A page that stays hidden
+//! until a script shows it is emptied, under the rule `hidden_page`. All else is delivered byte for byte.
 //!
 //! The view holds what the model could read in the delivered text, so removed text is not in it. That text
 //! can no longer do harm, and a classifier that saw it would withhold a document that is now safe to use.

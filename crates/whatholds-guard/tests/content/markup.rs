@@ -234,3 +234,32 @@ fn past_a_limit_the_page_is_withheld_with_the_reason() {
         "complexity_limit",
     );
 }
+
+#[test]
+fn a_page_that_is_hidden_as_a_whole_has_a_rule_of_its_own() {
+    for page in [
+        "<title>KEEP</title><style>body{visibility:hidden}</style><p>SECRET<script>show()</script>",
+        "<title>KEEP</title><body style='opacity:0' onload='show()'><h1>SECRET</h1>",
+        "<title>KEEP</title><style>[v-cloak]{display:none}</style><div v-cloak>SECRET</div>\n",
+        "<title>KEEP</title><div id=app>&nbsp;</div><script>draw('SECRET')</script>",
+        "<title>KE\u{200B}EP</title><!-- a note --><body hidden><p>SECRET",
+        "<body style='visibility:hidden'>SECRET<p style='visibility:visible'>KEEP waiting",
+    ] {
+        assert_hidden(page, Media::Html);
+        let screened = normalise(page, Media::Html);
+        assert_eq!(screened.decisions()[0].rule.as_deref(), Some("hidden_page"), "{page}");
+    }
+    let sheet = "<style>html{display:none}</style>\n\n";
+    for media in [Media::Html, Media::Markdown] {
+        assert_cleaned(&format!("{sheet}Notes"), media, sheet, "hidden_page");
+    }
+}
+
+#[test]
+fn a_page_that_still_shows_text_is_not_called_hidden() {
+    let mail = "<body style='font-size:0'>x<p style='font-size:14px'>Hello";
+    assert_cleaned(mail, Media::Html, &mail.replace(">x<", "><"), "hidden_html");
+    assert_cleaned("`ls` <i hidden>x</i>", Media::Markdown, "`ls` <i hidden></i>", "hidden_html");
+    assert_cleaned("<img src=a.png><!-- x -->", Media::Html, "<img src=a.png>", "html_comment");
+    assert_untouched("<style>html{display:none}</style><body>\n</body>", Media::Html);
+}

@@ -20,7 +20,7 @@ use scraper::{ElementRef, Node};
 pub(super) use attributes::is_prose;
 
 use super::Pass;
-use super::findings::Findings;
+use super::findings::{Findings, HIDDEN_PAGE};
 use super::limits::Limit;
 use crate::splice::splice;
 use parse::Page;
@@ -62,6 +62,8 @@ pub(super) fn clean(
         cuts: Vec::new(),
         rendered: String::new(),
         shown: vec![false; page.pieces.len()],
+        shows_text: false,
+        hides_body: false,
     };
     walk.run(&sheet);
     walk.cut_unshown_text();
@@ -88,6 +90,9 @@ struct Walk<'a> {
     rendered: String,
     /// For each piece of text. One that the tree builder dropped is never reached, and so never shown.
     shown: Vec<bool>,
+    /// Whether any text is shown besides the title.
+    shows_text: bool,
+    hides_body: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -120,7 +125,8 @@ impl<'a> Walk<'a> {
                         self.show_style(stand_ins);
                     } else if !current.hides_text() && parent.is_none_or(visibility::draws_own_text)
                     {
-                        self.show(stand_ins);
+                        let is_title = parent.is_some_and(|parent| parent.name() == "title");
+                        self.show(stand_ins, is_title);
                     }
                 }
                 _ => {}
@@ -130,6 +136,7 @@ impl<'a> Walk<'a> {
 
     fn enter(&mut self, element: ElementRef<'_>, appearance: &Appearance) {
         self.part_words(element);
+        self.hides_body |= element.value().name() == "body" && appearance.hides_box();
         if appearance.hides_box()
             && let Some((range, tag)) = self.page.labelled_tag(element.value())
         {
@@ -144,9 +151,10 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn show(&mut self, stand_ins: &str) {
+    fn show(&mut self, stand_ins: &str, is_title: bool) {
         for stand_in in stand_ins.chars() {
             let text = self.keep(stand_in).map_or(" ", |(_, text)| text);
+            self.shows_text |= !is_title && !text.trim().is_empty();
             self.rendered.push_str(text);
         }
     }
@@ -169,13 +177,15 @@ impl<'a> Walk<'a> {
     }
 
     fn cut_unshown_text(&mut self) {
+        // Such a page is often honest, and waits for a script. Its caller must not take it for an empty one.
+        let rule = if self.hides_body || !self.shows_text { HIDDEN_PAGE } else { "hidden_html" };
         for ((range, text), &is_shown) in self.page.pieces.iter().zip(&self.shown) {
             // Mail is padded with no-break spaces in tiny type.
             if !is_shown && !text.trim().is_empty() {
                 // The white space around it stays, since in Markdown that parts the blocks.
                 let source = self.source.get(range.clone()).unwrap_or_default();
                 let start = range.end - source.trim_ascii_start().len();
-                self.cuts.push(Cut::out(start..start + source.trim_ascii().len(), "hidden_html"));
+                self.cuts.push(Cut::out(start..start + source.trim_ascii().len(), rule));
             }
         }
     }
