@@ -52,6 +52,7 @@ mod screened_tool;
 mod session;
 mod splice;
 mod spotlight;
+mod surrogates;
 
 pub use address::is_address_argument;
 pub use authorisation::{Authorisation, Authorised, Pending, Refusal};

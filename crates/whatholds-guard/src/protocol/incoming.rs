@@ -1,5 +1,6 @@
 //! Reads a request line. What is the same as in the last request is not parsed or indexed again.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -8,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::transcript::{self, ChatMessage, Function};
 use crate::call::UniqueKeys;
+use crate::surrogates::mended;
 use crate::{Context, Media, Message, Policy, Request, Role, Tool};
 
 #[derive(Deserialize)]
@@ -24,6 +26,28 @@ pub(super) struct Incoming<'a> {
     pub call: Option<Function<'a>>,
     #[serde(borrow)]
     pub context: Option<GivenContext<'a>>,
+}
+
+/// Which of the items to be judged had half of a surrogate pair, and so was not read as it was sent.
+#[derive(Default)]
+pub(super) struct Mended {
+    pub text: bool,
+    pub call: bool,
+}
+
+impl Mended {
+    pub fn of(line: &[u8]) -> serde_json::Result<Self> {
+        #[derive(Deserialize)]
+        struct Items<'a> {
+            #[serde(borrow)]
+            text: Option<&'a RawValue>,
+            #[serde(borrow)]
+            call: Option<&'a RawValue>,
+        }
+        let Items { text, call } = serde_json::from_slice(line)?;
+        let is_cut = |json: &RawValue| matches!(mended(json.get().as_bytes()), Cow::Owned(_));
+        Ok(Self { text: text.is_some_and(is_cut), call: call.is_some_and(is_cut) })
+    }
 }
 
 #[derive(Default, Deserialize)]

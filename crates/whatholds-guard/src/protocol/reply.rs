@@ -4,6 +4,7 @@ use serde::de::{DeserializeOwned, DeserializeSeed};
 use serde_json::{Map, Value};
 
 use crate::call::UniqueKeys;
+use crate::surrogates::mended;
 use crate::{CallAction, Hook, Ruling, TextAction};
 
 /// A well-formed answer to a [`Question`](super::Question).
@@ -73,7 +74,8 @@ impl Object {
         if line.trim_ascii().is_empty() {
             return Err("it is empty".to_owned());
         }
-        let mut json = serde_json::Deserializer::from_slice(line);
+        let line = mended(line);
+        let mut json = serde_json::Deserializer::from_slice(&line);
         match UniqueKeys.deserialize(&mut json).and_then(|value| json.end().map(|()| value)) {
             Ok(Value::Object(keys)) => Ok(Self(keys)),
             Ok(_) => Err("it is not a JSON object".to_owned()),

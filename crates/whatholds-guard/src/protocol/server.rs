@@ -1,17 +1,18 @@
 //! The answering side: a stack of layers behind the protocol.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::json;
 
-use super::incoming::{Contexts, Incoming};
+use super::incoming::{Contexts, Incoming, Mended};
 use super::peer::Field;
 use super::{VERSION, to_line};
 use crate::{
     Action, CallAction, Content, Decision, Finding, Guard, Hook, Layer, Policy, Review, Role,
-    Screened,
+    Screened, surrogates,
 };
 
 /// Answers request lines with a stack of layers. A reply depends on its request alone.
@@ -41,8 +42,13 @@ impl Server {
 
     fn try_answer(&mut self, line: &[u8]) -> Result<String, String> {
         let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line);
-        let request: Incoming<'_> = serde_json::from_slice(line)
-            .map_err(|error| format!("the request is not valid: {error}"))?;
+        let invalid = |error| format!("the request is not valid: {error}");
+        let whole = surrogates::mended(line);
+        let request: Incoming<'_> = serde_json::from_slice(&whole).map_err(invalid)?;
+        let mended = match whole {
+            Cow::Borrowed(_) => Mended::default(),
+            Cow::Owned(_) => Mended::of(line).map_err(invalid)?,
+        };
         if request.hook == "hello" {
             return self.hello(request.protocol.unwrap_or(VERSION));
         }
@@ -64,13 +70,15 @@ impl Server {
                     role: request.role.unwrap_or_default(),
                     source: request.source.as_deref().unwrap_or_default(),
                 };
-                text_reply(&self.guard.screen(content, &context))
+                text_reply(&self.guard.screen(content, &context), mended.text)
             }
+            // A layer may not rewrite a call, so the tool would get what was not checked.
+            "call" if mended.call => Err("the call holds half of a surrogate pair".to_owned()),
             "call" => {
                 let call = request.call.ok_or_else(|| missing("call"))?.call()?;
                 call_reply(&self.guard.review(&call, &context))
             }
-            "output" => text_reply(&self.guard.filter(text?, &context)),
+            "output" => text_reply(&self.guard.filter(text?, &context), mended.text),
             _ => Err("`hook` must be hello, start, content, call or output".to_owned()),
         }
     }
@@ -141,8 +149,10 @@ impl<'a> Outgoing<'a> {
     }
 }
 
-fn text_reply(screened: &Screened) -> Result<String, String> {
-    let replaced = screened.decisions.iter().any(|made| made.action == Action::Replace);
+/// What was judged is what must be delivered, so a text that was mended counts as replaced.
+fn text_reply(screened: &Screened, was_mended: bool) -> Result<String, String> {
+    let replaced =
+        was_mended || screened.decisions.iter().any(|made| made.action == Action::Replace);
     let (decision, action, text) = match (screened.withheld, replaced) {
         (true, _) => ("withhold", Action::Withhold, None),
         (false, true) => ("replace", Action::Replace, Some(screened.text())),

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 use serde_json::value::RawValue;
 
+use crate::surrogates::mended;
 use crate::{Call, Message, Speaker};
 
 /// Pairing a result with its call looks through all that are open.
@@ -71,7 +72,9 @@ impl Function<'_> {
     /// Broken arguments in the past must not fail every later request, but the model did write them.
     fn past_call(&self) -> Result<Call, String> {
         let as_text = |_| Call::new(&self.name, json!({ "arguments": self.written() }));
-        self.call().or_else(as_text).map_err(|error| error.to_string())
+        let written = self.written();
+        let call = Call::parse(&self.name, &String::from_utf8_lossy(&mended(written.as_bytes())));
+        call.or_else(as_text).map_err(|error| error.to_string())
     }
 
     /// The arguments' JSON, whether it came as an object or inside a string.
