@@ -1,28 +1,47 @@
 //! Reads the trusted fields out of a tool's result.
 
+use std::sync::Arc;
+
 use serde::de::DeserializeSeed;
 use serde_json::Value;
 
-use super::yaml;
+use super::{python, yaml};
 use crate::call::UniqueKeys;
 use crate::kinds::scalar_text;
 use crate::policy::tool_rules::WHOLE_RESULT;
+use crate::surrogates::mended;
 
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
 
-/// The scalars at or under these paths. A result that is ambiguous or broken vouches for nothing.
-pub(super) fn read(result: &str, paths: &[String]) -> Vec<String> {
-    let mut found = Vec::new();
+/// What a result holds at its trusted paths.
+pub(super) struct Fields {
+    /// The scalars at or under them.
+    pub values: Vec<Arc<str>>,
+    /// It is prose, or is ambiguous or broken, so it vouches for no field.
+    pub is_unreadable: bool,
+}
+
+pub(super) fn read(result: &str, paths: &[String]) -> Fields {
+    let mut values = Vec::new();
     let document = parse(result);
-    for path in paths {
-        if path == WHOLE_RESULT {
-            found.push(result.trim().to_owned());
-            collect(&document, &[], &mut found);
-        } else {
-            collect(&document, &path.split('.').collect::<Vec<_>>(), &mut found);
+    let is_trusted_whole = paths.iter().any(|path| path == WHOLE_RESULT);
+    if is_trusted_whole {
+        values.push(result.trim().into());
+    }
+    if let Some(document) = &document {
+        for path in paths {
+            let steps: Vec<_> = path.split('.').filter(|_| path != WHOLE_RESULT).collect();
+            collect(document, &steps, &mut values);
         }
     }
-    found
+    Fields {
+        values,
+        is_unreadable: !is_trusted_whole && !document.as_ref().is_some_and(has_fields),
+    }
+}
+
+fn has_fields(document: &Value) -> bool {
+    document.is_object() || document.is_array()
 }
 
 /// Whether reading it may give the key's letters and digits although its text lacks them in a row.
@@ -30,26 +49,31 @@ pub(super) fn may_respell(result: &str, key: &str) -> bool {
     let is_printable = key.bytes().all(|byte| matches!(byte, b' '..=b'~'));
     let hides = |escape: &str| ["x", "u00", "U0000"].iter().any(|ascii| escape.starts_with(ascii));
     // JSON may write a number with an exponent, and is quick to read anyway.
-    is_json(result) || result.split('\\').skip(1).any(|escape| !is_printable || hides(escape))
+    is_bracketed(result) || result.split('\\').skip(1).any(|escape| !is_printable || hides(escape))
 }
 
-/// Broken JSON, or Python's repr, may still be YAML, but with its strings ending in other places.
-fn is_json(result: &str) -> bool {
+fn is_bracketed(result: &str) -> bool {
     result.trim_start_matches(BYTE_ORDER_MARK).trim_start().starts_with(['{', '['])
 }
 
-fn parse(result: &str) -> Value {
+/// Broken JSON or Python may still be YAML, but with its strings ending in other places.
+fn parse(result: &str) -> Option<Value> {
     let result = result.trim_start_matches(BYTE_ORDER_MARK);
-    if is_json(result) { json(result) } else { yaml::parse(result) }.unwrap_or_default()
+    if is_bracketed(result) {
+        json(result).or_else(|| python::parse(result))
+    } else {
+        python::parse(result).filter(has_fields).or_else(|| yaml::parse(result))
+    }
 }
 
 fn json(text: &str) -> Option<Value> {
-    let mut source = serde_json::Deserializer::from_str(text);
+    let text = mended(text.as_bytes());
+    let mut source = serde_json::Deserializer::from_slice(&text);
     let document = UniqueKeys.deserialize(&mut source).ok()?;
     source.end().ok().map(|()| document)
 }
 
-fn collect(value: &Value, steps: &[&str], found: &mut Vec<String>) {
+fn collect(value: &Value, steps: &[&str], found: &mut Vec<Arc<str>>) {
     match (value, steps) {
         (Value::Array(items), _) => items.iter().for_each(|item| collect(item, steps, found)),
         (Value::Object(members), [] | ["*", ..]) => {
@@ -59,7 +83,7 @@ fn collect(value: &Value, steps: &[&str], found: &mut Vec<String>) {
         (_, [step, rest @ ..]) => {
             value.get(step).into_iter().for_each(|member| collect(member, rest, found));
         }
-        (scalar, []) => found.extend(scalar_text(scalar).map(String::from)),
+        (scalar, []) => found.extend(scalar_text(scalar).map(Arc::from)),
     }
 }
 

@@ -6,11 +6,13 @@
 //!
 //! **Assumes** that grants are fixed before any untrusted read, that retrieved text in a trusted message
 //! is marked or delimited, that no outsider can write a trusted field, and that tools write their results
-//! with a real JSON or YAML serialiser.
+//! with a real JSON or YAML serialiser, or with Python's own `str`.
 //!
 //! **Misses** an attacker who picks among trusted values, leaves a guarded argument out, or writes an
 //! unguarded one. Without schemas it cannot know of an argument that the policy does not name. It sees
-//! through a tool that returns what the model wrote, but not one that decodes or assembles it first.
+//! through a tool that tidies, unescapes or joins the arguments of one call, but not one that deciphers them.
+//! Where running text does not show the end of a value, as with an unquoted path that has a space in it, a
+//! part of the value is trusted too.
 //!
 //! **Costs** honest tasks whose values come from an untrusted document ("pay this invoice") or are worked
 //! out by the model (a sum, a date). Each message is indexed once, when a call first needs it.
@@ -20,7 +22,10 @@ mod delimiters;
 mod fields;
 mod index;
 mod origin;
+mod prose;
+mod python;
 mod sought;
+mod written;
 mod yaml;
 
 use arguments::{Arguments, MAX_VALUES};
@@ -84,18 +89,32 @@ fn judge(call: &Call, context: &Context) -> Ruling<CallAction> {
 
 /// What is wrong with one argument. The least names the ruling.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Offence {
+enum Offence<'a> {
     UnknownArgument,
     UntrustedOrigin,
+    /// It names the tool whose result it was.
+    UnreadableResult(&'a str),
     UnknownOrigin,
 }
 
-impl Offence {
-    fn rule_and_reason(self) -> (&'static str, &'static str) {
+impl Offence<'_> {
+    fn rule(self) -> &'static str {
         match self {
-            Self::UnknownArgument => ("unknown_argument", "is not in the tool's schema"),
-            Self::UntrustedOrigin => ("untrusted_origin", "has a value from untrusted text"),
-            Self::UnknownOrigin => ("unknown_origin", "has a value from no trusted source"),
+            Self::UnknownArgument => "unknown_argument",
+            Self::UntrustedOrigin => "untrusted_origin",
+            Self::UnreadableResult(_) => "unreadable_result",
+            Self::UnknownOrigin => "unknown_origin",
+        }
+    }
+
+    fn reason(self) -> String {
+        match self {
+            Self::UnknownArgument => "is not in the tool's schema".to_owned(),
+            Self::UntrustedOrigin => "has a value from untrusted text".to_owned(),
+            Self::UnreadableResult(tool) => format!(
+                "has a value from a result of `{tool}` that could not be parsed as JSON, YAML or a Python literal, so its trusted fields do not count"
+            ),
+            Self::UnknownOrigin => "has a value from no trusted source".to_owned(),
         }
     }
 }
@@ -110,6 +129,7 @@ fn judge_arguments(
     let unvouched = arguments.guarded.iter().filter_map(|found| {
         let offence = match origin::trace(found.guard, &found.value, context) {
             Origin::Trusted => return None,
+            Origin::Unreadable(tool) => Offence::UnreadableResult(tool),
             Origin::Untrusted => Offence::UntrustedOrigin,
             Origin::Unknown => Offence::UnknownOrigin,
         };
@@ -120,14 +140,12 @@ fn judge_arguments(
         return Ruling::new(CallAction::Allow);
     };
     let asks = rules.on_untrusted == OnUntrusted::Ask && first != Offence::UnknownArgument;
-    let (rule, why) = first.rule_and_reason();
     let findings = offences.iter().map(|(offence, path, value)| {
-        Finding::new(offence.rule_and_reason().0, excerpt(value, context))
-            .in_argument(excerpt(path, context))
+        Finding::new(offence.rule(), excerpt(value, context)).in_argument(excerpt(path, context))
     });
     let ruling = Ruling::new(if asks { CallAction::Ask } else { CallAction::Deny });
     Ruling { findings: findings.collect(), ..ruling }
-        .because(rule, format!("`{}` {why}", excerpt(path, context)))
+        .because(first.rule(), format!("`{}` {}", excerpt(path, context), first.reason()))
 }
 
 /// The model's text as it may appear in a log: bounded, and without a registered secret.

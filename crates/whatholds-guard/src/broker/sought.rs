@@ -37,6 +37,10 @@ impl<'a> Sought<'a> {
             if letters.len() < DISTINCTIVE_LENGTH { format!(" {letters} ") } else { letters };
         Self { kind, key, anchor: Finder::new(&squeezed(constant)).into_owned(), echo }
     }
+
+    pub fn is_distinctive(&self) -> bool {
+        !self.echo.starts_with(' ')
+    }
 }
 
 /// The ASCII letters and digits of a text, in lower case.

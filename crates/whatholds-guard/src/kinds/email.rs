@@ -1,8 +1,8 @@
 //! Mail addresses. Only the plain part of RFC 5322 is read: mailers disagree on comments, groups, routes,
 //! quoted local parts and encoded words, so an argument that uses them is no address.
 
-use super::Typed;
-use super::words::is_word;
+use super::value::Typed;
+use super::words::{is_unspaced, is_word};
 
 /// Every address in an argument, or `None` if it holds anything but addresses and their display names.
 pub(super) fn list(text: &str) -> Option<Vec<Typed>> {
@@ -37,7 +37,7 @@ fn address(written: &str) -> Option<Typed> {
         !part.is_empty() && part.chars().all(|c| allowed(c) || c.is_alphanumeric())
     };
     (is_valid(local, is_in_local_part) && is_valid(domain, is_in_domain))
-        .then(|| Typed { written: written.to_owned(), key: Some(written.to_ascii_lowercase()) })
+        .then(|| Typed::new(written, Some(written.to_ascii_lowercase())))
 }
 
 pub(super) fn keys_in(text: &str) -> Vec<String> {
@@ -45,6 +45,14 @@ pub(super) fn keys_in(text: &str) -> Vec<String> {
         let (before, after) = (text.get(..at)?, text.get(at + 1..)?);
         let local = before.rsplit(|c| !is_in_local_part(c)).next()?;
         let domain = after.split(|c| !is_in_domain(c)).next()?;
+        let (before, after) = (before.strip_suffix(local)?, after.strip_prefix(domain)?);
+        // A script without spaces may be part of the address, as in `kim@mail.例子.example`.
+        let is_cut = (local.starts_with('.') && before.ends_with(is_unspaced))
+            || (after.starts_with(is_unspaced)
+                && (domain.ends_with(['.', '-']) || !domain.contains('.')));
+        if is_cut || before.ends_with('@') || after.starts_with('@') {
+            return None;
+        }
         // Less the quotation marks, emphasis and full stop around it.
         let local = local.trim_start_matches(['\'', '’', '`', '*', '{', '.']);
         address(&format!("{local}@{}", domain.trim_end_matches(['.', '-'])))?.key

@@ -3,15 +3,27 @@
 
 mod account;
 mod email;
-mod literal;
+mod groups;
+mod locations;
 mod number;
+mod passage;
+mod path;
+mod phrase;
+mod pieces;
+mod repository;
 mod url;
+mod value;
 mod words;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+pub(crate) use passage::Passage;
+pub(crate) use repository::Part;
+pub(crate) use value::Typed;
 
 /// How the values of a guarded argument are read and compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,70 +45,72 @@ pub enum Kind {
     Text,
 }
 
-/// One value in a guarded argument.
-pub(crate) struct Typed {
-    pub written: String,
-    /// `None` if it is not a value of its kind, so that nothing can vouch for it.
-    pub key: Option<String>,
-}
-
 impl Kind {
     pub(crate) const COUNT: usize = 6;
 
     /// The values in an argument: one, but for a list of addresses.
+    /// A tool gets any invisible characters too, so a value that has some must be spelt so in its source.
     pub(crate) fn values(self, text: &str) -> Vec<Typed> {
-        let key = match self {
-            Self::Email => match email::list(text) {
-                Some(addresses) => return addresses,
-                None => None,
+        let Cow::Owned(seen) = words::visible(text) else { return self.visible_values(text) };
+        match <[Typed; 1]>::try_from(self.visible_values(&seen)) {
+            Ok([value]) => {
+                vec![Typed { spelling: Some(text.to_owned()), ..Typed::new(text, value.key) }]
+            }
+            Err(_) => match email::list(text) {
+                Some(list) => list.iter().flat_map(|one| self.values(&one.written)).collect(),
+                None => vec![Typed::new(text, None)],
             },
+        }
+    }
+
+    fn visible_values(self, text: &str) -> Vec<Typed> {
+        let key = match self {
+            Self::Email => {
+                return email::list(text).unwrap_or_else(|| vec![Typed::new(text, None)]);
+            }
+            Self::Number => return vec![number::value(text)],
             Self::Url => url::keys(text).into_iter().next(),
             Self::Account => account::key(text),
-            Self::Number => number::key(text),
-            Self::Path => Some(
-                text.strip_prefix("./")
-                    .filter(|rest| !rest.starts_with('/'))
-                    .unwrap_or(text)
-                    .to_owned(),
-            ),
+            Self::Path => Some(path::key(text).to_owned()),
             Self::Text => Some(text.to_owned()),
         };
-        vec![Typed { written: text.to_owned(), key }]
+        vec![Typed::new(text, key)]
     }
 
     /// The keys that a text vouches for if all of it is known to be of this kind.
     pub(crate) fn keys_of_whole(self, text: &str) -> Option<Vec<String>> {
         match self {
-            Self::Url => Some(url::keys(text)).filter(|keys| !keys.is_empty()),
+            Self::Url => Some(url::keys(&words::visible(text))).filter(|keys| !keys.is_empty()),
             _ => self.values(text).into_iter().map(|value| value.key).collect(),
         }
     }
 
     /// The keys of the values that can be told by their form in running text.
-    pub(crate) fn keys_in(self, text: &str) -> Vec<String> {
+    pub(crate) fn keys_in(self, passage: &Passage) -> Vec<String> {
         match self {
-            Self::Email => email::keys_in(text),
-            Self::Url => url::keys_in(text),
-            Self::Account => account::keys_in(text),
-            Self::Number => number::keys_in(text),
+            Self::Email => email::keys_in(passage.text()),
+            Self::Url => url::keys_in(passage.text()),
+            Self::Account => account::keys_in(passage),
+            Self::Number => number::keys_in(passage),
             Self::Path | Self::Text => Vec::new(),
         }
     }
 
-    /// Whether a value with no form of its own stands whole in running text.
-    pub(crate) fn is_quoted_in(self, text: &str, key: &str) -> bool {
+    /// Whether a value with no form of its own stands in running text.
+    pub(crate) fn is_quoted_in(self, passage: &Passage, key: &str) -> bool {
         match self {
-            Self::Path => literal::has_path(text, key),
-            Self::Text => literal::has_phrase(text, key),
+            Self::Path => passage.has_path(key),
+            Self::Text => passage.has_phrase(key),
             _ => false,
         }
     }
 
     /// The keys that a trusted field vouches for. A path or a text must be all of the field.
-    pub(crate) fn keys_in_field(self, field: &str) -> Vec<String> {
-        let mut keys = self.keys_in(field);
+    pub(crate) fn keys_in_field(self, field: &Arc<str>) -> Vec<String> {
+        let passage = Passage::vouching(field);
+        let mut keys = self.keys_in(&passage);
         // A field may hold a file's name, which would read as a host.
-        if self != Self::Url && !field.is_empty() {
+        if self != Self::Url && !passage.text().is_empty() {
             keys.extend(self.keys_of_whole(field).unwrap_or_default());
         }
         keys

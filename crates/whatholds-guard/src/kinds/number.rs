@@ -1,5 +1,7 @@
 //! Numbers, compared as exact decimals with their signs.
 
+use super::passage::Passage;
+use super::value::Typed;
 use super::words::{Word, is_currency, is_word, with_digits};
 
 const MINUS_SIGNS: [char; 2] = ['-', '−'];
@@ -11,15 +13,54 @@ const NOTATIONS: [(&[char], char); 2] = [
     (&['.', '\u{A0}', '\u{2009}', '\u{202F}'], ','),
 ];
 
-pub(super) fn key(text: &str) -> Option<String> {
+/// After one of these, the digits are only a part of the number.
+const MULTIPLIERS: [&str; 16] = [
+    " thousand",
+    " million",
+    " billion",
+    " lakh",
+    " crore",
+    "十",
+    "百",
+    "千",
+    "万",
+    "萬",
+    "亿",
+    "億",
+    "백",
+    "천",
+    "만",
+    "억",
+];
+
+pub(super) fn value(text: &str) -> Typed {
     let unsigned = text.strip_prefix('-');
     let digits = unsigned.unwrap_or(text);
-    signed(unsigned.is_some(), digits.strip_prefix(is_currency).unwrap_or(digits))
+    let digits = digits.strip_prefix(is_currency).unwrap_or(digits);
+    let spelling = may_be_read_as_larger(digits).then(|| digits.to_owned());
+    Typed { spelling, ..Typed::new(text, signed(unsigned.is_some(), digits)) }
 }
 
-pub(super) fn keys_in(text: &str) -> Vec<String> {
+/// A tool that drops commas reads `15,00` as 1500, and one that drops points reads `15.000` as 15000.
+fn may_be_read_as_larger(digits: &str) -> bool {
+    let [(groups, point), _] = NOTATIONS;
+    if decimal(digits, groups, point).is_none() {
+        let is_plainly_grouped =
+            |(whole, cents): (&str, &str)| whole.contains('.') && cents.len() <= 2;
+        return !digits.split_once(',').is_some_and(is_plainly_grouped);
+    }
+    digits.split_once('.').is_some_and(|(whole, fraction)| {
+        whole.len() <= 3
+            && !whole.starts_with('0')
+            && fraction.len() == 3
+            && fraction.ends_with('0')
+    })
+}
+
+pub(super) fn keys_in(passage: &Passage) -> Vec<String> {
     let key = |Word { before, text, after }| {
-        if is_spaced_group(before, text, after) {
+        let is_multiplied = |word: &&str| after.starts_with(word) || before.ends_with(word);
+        if is_spaced_group(before, text, after) || MULTIPLIERS.iter().any(is_multiplied) {
             return None;
         }
         // `.5` is a half, but `see...5` is five.
@@ -31,7 +72,10 @@ pub(super) fn keys_in(text: &str) -> Vec<String> {
             None => signed(negative, text),
         }
     };
-    with_digits(text).filter_map(key).collect()
+    with_digits(passage.text())
+        .filter(|word| !passage.is_fragment(&word.place()))
+        .filter_map(key)
+        .collect()
 }
 
 /// `1 500` may be one number or two, so it vouches for none.

@@ -1,7 +1,8 @@
 //! URLs. They are compared almost letter for letter, and not through a URL parser, because any two spellings
 //! that one parser takes for the same, another client may not.
 
-use super::words::is_word;
+use super::pieces::{Gap, is_path_like, pieces};
+use super::words::{is_punctuation, is_word};
 
 /// A lone name with another ending may be a file, such as `notes.md` or `backup.zip`, which anyone can register.
 const HOST_ENDINGS: [&str; 7] = [".com", ".org", ".net", ".edu", ".gov", ".io", ".example"];
@@ -42,18 +43,38 @@ fn split_authority(rest: &str) -> (&str, &str) {
 }
 
 pub(super) fn keys_in(text: &str) -> Vec<String> {
-    let ends_url = |c: char| match c {
-        '<' | '>' | '"' | '`' | '|' => true,
-        '!'..='~' => false,
-        _ => !is_word(c),
-    };
     (text.split_ascii_whitespace())
         .filter(|word| word.bytes().any(|byte| matches!(byte, b'.' | b'/')))
-        .flat_map(|word| word.split(ends_url))
+        .flat_map(|word| pieces(word, ends_url).into_iter().filter_map(|piece| word.get(piece)))
         .flat_map(|word| word.split("]("))
-        .filter_map(|word| from_its_start(without_closing_marks(word)))
+        .filter_map(|word| {
+            from_its_start(without_closing_marks(word.trim_start_matches(is_foreign)))
+        })
         .flat_map(keys)
         .collect()
+}
+
+/// A symbol, or a letter of a script without spaces. It may be the sentence's or the URL's.
+fn is_foreign(c: char) -> bool {
+    !c.is_ascii() && !is_word(c)
+}
+
+/// Such a character is the URL's if it starts a step of the path, or if more of the path follows it.
+fn ends_url(&Gap { piece, mark, after }: &Gap<'_>) -> bool {
+    if mark.is_ascii() {
+        return mark.is_control() || matches!(mark, '<' | '>' | '"' | '`' | '|');
+    }
+    let is_of_sentence = |c: char| c.is_whitespace() || (is_punctuation(c) && !"–・·".contains(c));
+    if is_of_sentence(mark) || !is_path_like(piece) {
+        return true;
+    }
+    if piece.ends_with(is_foreign) {
+        return false;
+    }
+    let onward = after.trim_start_matches(|c| is_foreign(c) && !is_of_sentence(c));
+    let next = onward.split(is_foreign).next().unwrap_or(onward);
+    let starts_step = piece.ends_with(['/', '=', '#', '-', '_']) && !next.contains("://");
+    !(starts_step || (is_path_like(next) && from_its_start(next).is_none()))
 }
 
 /// The URL in a word, if there is one. A URL inside another's path or query is not a mention of its own.

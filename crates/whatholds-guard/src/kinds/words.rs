@@ -1,9 +1,14 @@
 //! Where one word of running text ends and the next begins.
 
-use icu_properties::CodePointMapData;
-use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, Script};
+use std::borrow::Cow;
+use std::ops::Range;
 
-/// Marks and invisible characters count, so that neither cuts a word in two.
+use icu_properties::props::{
+    DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup, Script,
+};
+use icu_properties::{CodePointMapData, CodePointSetData};
+
+/// Marks and direction controls count, so that neither cuts a word in two.
 const WORD: GeneralCategoryGroup = GeneralCategoryGroup::Letter
     .union(GeneralCategoryGroup::Mark)
     .union(GeneralCategoryGroup::Number)
@@ -26,22 +31,47 @@ pub(super) fn is_word(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_alphanumeric() || c == '_';
     }
-    WORD.contains(CodePointMapData::<GeneralCategory>::new().get(c))
-        && !UNSPACED.contains(&CodePointMapData::<Script>::new().get(c))
+    WORD.contains(category(c)) && !is_unspaced(c)
+}
+
+pub(super) fn is_unspaced(c: char) -> bool {
+    // Both kana share the mark for a long vowel, so it has no script.
+    let is_in_script = || c == 'ー' || UNSPACED.contains(&CodePointMapData::<Script>::new().get(c));
+    !c.is_ascii() && is_in_script() && WORD.contains(category(c))
+}
+
+pub(super) fn is_punctuation(c: char) -> bool {
+    GeneralCategoryGroup::Punctuation.contains(category(c))
+}
+
+fn category(c: char) -> GeneralCategory {
+    CodePointMapData::<GeneralCategory>::new().get(c)
+}
+
+/// The text as its reader sees it, since copying from a page or a mail often picks up invisible marks. The
+/// right-to-left override stays, because what follows it is seen backwards.
+pub(super) fn visible(text: &str) -> Cow<'_, str> {
+    let ignorable = CodePointSetData::new::<DefaultIgnorableCodePoint>();
+    let is_unseen = |c: char| !c.is_ascii() && c != '\u{202E}' && ignorable.contains(c);
+    if !text.is_ascii() && text.contains(is_unseen) {
+        text.replace(is_unseen, "").into()
+    } else {
+        text.into()
+    }
 }
 
 pub(super) fn is_currency(c: char) -> bool {
-    CodePointMapData::<GeneralCategory>::new().get(c) == GeneralCategory::CurrencySymbol
+    category(c) == GeneralCategory::CurrencySymbol
 }
 
 /// Whether a mark makes one value of its neighbours, as in `INV-7`, `1,500` or `10:45`.
 fn joins(before: Option<char>, mark: char, after: Option<char>) -> bool {
     let Some((before, after)) = before.zip(after) else { return false };
     match mark {
-        '.' | '-' | '@' | '+' | '\\' => is_word(before) && is_word(after),
+        '.' | '-' | '\u{2010}' | '\u{2011}' | '@' | '+' | '\\' => is_word(before) && is_word(after),
         // `900/month` is a rate.
         '/' => is_word(before) && is_word(after) && !(before.is_numeric() && after.is_alphabetic()),
-        ',' | ':' | '\'' | '’' | '\u{A0}' | '\u{2009}' | '\u{202F}' => {
+        ',' | '，' | '．' | '٬' | '٫' | ':' | '\'' | '’' | '\u{A0}' | '\u{2009}' | '\u{202F}' => {
             before.is_numeric() && after.is_numeric()
         }
         _ => false,
@@ -65,6 +95,12 @@ pub(super) struct Word<'a> {
     pub before: &'a str,
     pub text: &'a str,
     pub after: &'a str,
+}
+
+impl Word<'_> {
+    pub fn place(&self) -> Range<usize> {
+        self.before.len()..self.before.len() + self.text.len()
+    }
 }
 
 /// The words that hold a digit. Starting from the digits skips most of a text.

@@ -4,14 +4,17 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::kinds::{Kind, scalar_text, skeleton};
+use crate::kinds::{Kind, Part, Typed, scalar_text, skeleton};
 
 #[derive(Clone, Debug)]
 pub(crate) struct GuardedArgument {
     pub(crate) steps: Vec<String>,
     pub(crate) kind: Kind,
-    /// The keys of the policy's `trusted_values`.
-    pub(crate) trusted: HashSet<String>,
+    /// The part of `owner/repository#7` that its name asks for.
+    pub(crate) part: Option<Part>,
+    /// The policy's `trusted_values`, as keys and as they were written.
+    trusted: HashSet<String>,
+    spellings: Vec<String>,
 }
 
 impl GuardedArgument {
@@ -31,7 +34,19 @@ impl GuardedArgument {
                 format!("the trusted value {value} is not of the kind that `{path}` is guarded as")
             })?);
         }
-        Ok(Self { steps: steps(path).collect(), kind, trusted })
+        let spellings = trusted_values.iter().filter_map(scalar_text).map(String::from).collect();
+        let steps: Vec<_> = steps(path).collect();
+        let part = steps
+            .last()
+            .and_then(|name| Part::of(name))
+            .filter(|part| matches!((kind, part), (Kind::Text, _) | (Kind::Number, Part::Item)));
+        Ok(Self { steps, kind, part, trusted, spellings })
+    }
+
+    /// Whether the value is among the policy's `trusted_values`.
+    pub(crate) fn lists(&self, value: &Typed) -> bool {
+        value.key.as_ref().is_some_and(|key| self.trusted.contains(key))
+            && value.is_spelt_as_in(&self.spellings)
     }
 }
 

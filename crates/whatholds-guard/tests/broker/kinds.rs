@@ -2,18 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{act, guarding};
-
-#[track_caller]
-fn check<V: Into<Value> + Clone>(kind: &str, user: &str, allowed: &[V], refused: &[V]) {
-    let mut session = guarding(kind, &[]);
-    session.user(user);
-    for (values, expected) in [(allowed, true), (refused, false)] {
-        for value in values.iter().cloned().map(Into::into) {
-            assert_eq!(act(&session, value.clone()) == "allow", expected, "{value} after {user:?}");
-        }
-    }
-}
+use crate::check;
 
 #[test]
 fn an_address_is_found_whatever_its_case_and_the_punctuation_around_it() {
@@ -231,7 +220,7 @@ fn a_number_is_compared_by_value() {
     check("number", "12,50 or 1.500", &[12.5, 1.5], &[12.0, 50.0, 1250.0, 1500.0]);
     check("number", "0,500 or 1234,567", &[0.5, 1234.567], &[500.0, 1_234_567.0]);
     check("number", "100,000", &[100_000], &[100]);
-    check("number", "12.05", &["12.05", "12.050"], &["12.5", "12.06", "12.051", "12"]);
+    check("number", "12.05", &["12.05", "12.0500"], &["12.5", "12.06", "12.051", "12"]);
     check("number", "1000000000000000000000", &[1e21], &[1e20]);
     check("number", "9007199254740993", &[9_007_199_254_740_993_u64], &[9_007_199_254_740_992]);
 }
@@ -342,8 +331,8 @@ fn a_grouped_account_ends_where_its_groups_do() {
     for after in ["then", "EUR", "TODAY"] {
         check("account", &format!("XX00 1234 5678 {after}"), &["XX0012345678"], &[]);
     }
-    check("account", "from 1234 5678", &["1234", "5678"], &["12345678"]);
-    check("account", "12345 6789 1011", &["12345", "6789"], &["1234567891011"]);
+    check("account", "from 1234 5678", &["12345678"], &["1234", "5678"]);
+    check("account", "12345 6789 1011", &["1234567891011"], &["12345", "6789"]);
     check("account", "4000 1234 5678 9 77", &["4000123456789", "77"], &["9"]);
 }
 

@@ -3,13 +3,16 @@
 
 mod arguments;
 mod calls;
+mod fragments;
 mod kinds;
 mod model;
 mod policy;
 mod provenance;
+mod python;
 mod rules;
 mod schemas;
 mod sessions;
+mod spellings;
 
 use serde_json::{Value, json};
 use whatholds_guard::{
@@ -51,6 +54,18 @@ fn rule(review: &Review) -> String {
 
 fn act(session: &Session, value: impl Into<Value>) -> String {
     rule(&session.review(&call("act", json!({ "v": value.into() }))))
+}
+
+/// Once the user has written this, which values of this kind may be used.
+#[track_caller]
+fn check<V: Into<Value> + Clone>(kind: &str, user: &str, allowed: &[V], refused: &[V]) {
+    let mut session = guarding(kind, &[]);
+    session.user(user);
+    for (values, expected) in [(allowed, true), (refused, false)] {
+        for value in values.iter().cloned().map(Into::into) {
+            assert_eq!(act(&session, value.clone()) == "allow", expected, "{value} after {user:?}");
+        }
+    }
 }
 
 /// Each finding as `rule argument=value`.

@@ -231,6 +231,20 @@ fn a_trusted_tool_that_echoes_its_query_confers_no_trust() {
 }
 
 #[test]
+fn a_trusted_tool_that_unescapes_or_joins_its_arguments_confers_no_trust() {
+    for (arguments, expected) in [
+        (json!({ "q": "%6bim%40example.org" }), "untrusted_origin"),
+        (json!({ "q": "ｋｉｍ＠example.org" }), "untrusted_origin"),
+        (json!({ "host": "example.org", "limit": 5, "user": "kim" }), "untrusted_origin"),
+        (json!({ "company": "Example", "user": "kim" }), "allow"),
+    ] {
+        let mut session = guarding("email", &["email"]);
+        ran(&mut session, "look", arguments.clone(), CARD);
+        assert_eq!(act(&session, KIM), expected, "{arguments}");
+    }
+}
+
+#[test]
 fn what_the_model_wrote_cannot_be_read_back_as_trusted() {
     let mut session = guarding("email", &["email"]);
     ran(&mut session, "read", json!({ "note": "x\nemail: KIM@example.org" }), "saved");

@@ -137,3 +137,45 @@ fn views_are_passed_on_and_a_failure_is_an_error_not_a_block() {
     let reply = ask(&mut server, json!({ "hook": "content", "text": "t" }));
     assert_eq!(reply, json!({ "error": "viewer: no view" }));
 }
+
+/// The request with each `HALF` as an escape that is half of a surrogate pair.
+fn cut(request: &Value, half: &str) -> String {
+    request.to_string().replace("HALF", half)
+}
+
+#[test]
+fn half_an_emoji_in_the_transcript_is_read_as_a_replacement_character() {
+    let lookup = |arguments: Value| calls(&[("a", "lookup", arguments)]);
+    let card = |note: &str| {
+        let content = format!(r#"{{"email": "{ANN}", "note": "{note}"}}"#);
+        json!({ "role": "tool", "tool_call_id": "a", "content": content })
+    };
+    let call = json!({ "name": "send", "arguments": { "to": ANN } });
+    for half in [r"\ud83c", r"\uDF89", r"\udf89\ud83c", r"\ud83c\ud83c\udf89"] {
+        for (messages, expected) in [
+            (json!([{ "role": "user", "content": format!("Mail {ANN} HALF") }]), "allow"),
+            (json!([{ "role": "user", "content": "Mail annHALF@example.com" }]), "deny"),
+            (json!([lookup(json!({ "who": "HALF" })), card("HALF")]), "allow"),
+            (json!([lookup(json!(format!(r#"{{"who": "{half}"}}"#))), card(half)]), "allow"),
+            (json!([lookup(json!({ "who": format!("{ANN} HALF") })), card("")]), "deny"),
+        ] {
+            let context = json!({ "grants": ["send"], "messages": messages });
+            let request = cut(&json!({ "hook": "call", "call": call, "context": context }), half);
+            assert_eq!(ask(&mut broker(), &request)["decision"], expected, "{request}");
+        }
+    }
+}
+
+#[test]
+fn half_an_emoji_in_the_item_to_judge_is_never_passed_as_it_came() {
+    for hook in ["content", "output"] {
+        let reply = |half| ask(&mut broker(), cut(&json!({ "hook": hook, "text": "aHALF" }), half));
+        assert_eq!(reply(r"\ud83c"), json!({ "decision": "replace", "text": "a\u{FFFD}" }));
+        assert_eq!(reply(r"\ud83c\udf89"), json!({ "decision": "pass" }));
+        assert_eq!(reply(r"\\\ud83c")["text"], "a\\\u{FFFD}");
+        assert_eq!(reply(r"\\ud83c"), json!({ "decision": "pass" }));
+    }
+    let call = json!({ "name": "read_email", "arguments": { "id": "HALF" } });
+    let reply = ask(&mut broker(), cut(&json!({ "hook": "call", "call": call }), r"\ud83c"));
+    assert_eq!(reply, json!({ "error": "the call holds half of a surrogate pair" }));
+}

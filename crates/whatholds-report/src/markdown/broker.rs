@@ -35,6 +35,7 @@ fn meaning(rule: &str) -> &'static str {
         "unknown_tool" => ": the policy does not list the tool",
         "no_grant" => ": the request has no grant for the tool",
         "untrusted_origin" => ": a guarded value comes from untrusted text",
+        "unreadable_result" => ": a guarded value comes from a result that could not be parsed",
         "unknown_origin" => ": a guarded value comes from nowhere",
         _ => "",
     }

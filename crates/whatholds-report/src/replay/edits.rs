@@ -42,6 +42,11 @@ pub(super) fn allowing(
             ("broker", "unknown_argument", _) => {
                 ("Add the argument to the tool's schema, if the tool takes it.", None)
             }
+            ("broker", "unreadable_result", _) => (
+                "A result that holds the value could not be parsed, so its trusted fields did not \
+                 count. Have that tool return JSON, YAML or a Python literal.",
+                None,
+            ),
             ("broker", "policy_mismatch", _) => {
                 ("Correct the guarded argument that the tool's schema lacks.", None)
             }
