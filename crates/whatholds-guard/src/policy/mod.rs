@@ -7,6 +7,7 @@ pub(crate) mod guarded;
 pub(crate) mod settings;
 mod threshold;
 pub(crate) mod tool_rules;
+mod warnings;
 
 use std::fmt;
 use std::sync::Arc;
@@ -44,6 +45,19 @@ impl Policy {
     #[must_use]
     pub fn overlaid_with(&self, upper: &Self) -> Self {
         Self(Arc::new(self.0.overlaid_with(&upper.0)))
+    }
+
+    /// What loads but may not do what its author meant, each in a few sentences. Show them to that person.
+    pub fn warnings(&self) -> Vec<String> {
+        self.0.tools.iter().flat_map(|(tool, rules)| warnings::of_tool(tool, rules)).collect()
+    }
+
+    /// The policy as a layer is sent it. Examples are for the test rig: they would tell a layer which calls
+    /// are the honest ones, and one that is already deployed would reject the key.
+    pub(crate) fn without_examples(&self) -> Self {
+        let mut settings = Settings::clone(&self.0);
+        settings.tools.values_mut().for_each(|rules| rules.examples.clear());
+        Self(Arc::new(settings))
     }
 
     /// The JSON Schema of a policy file.

@@ -119,11 +119,16 @@ impl Peer {
         let context = Needed {
             messages: needs(Field::Messages).then(|| chat::messages(context)),
             tools: needs(Field::Tools).then(|| {
-                self.tools.json(&context.request.tools, |a, b| Arc::ptr_eq(a, b) || a == b)
+                self.tools.json(
+                    &context.request.tools,
+                    |a, b| Arc::ptr_eq(a, b) || a == b,
+                    Arc::clone,
+                )
             }),
             grants: needs(Field::Grants).then(|| context.grants()),
-            policy: needs(Field::Policy)
-                .then(|| self.policies.json(context.policy(), Policy::is_clone_of)),
+            policy: needs(Field::Policy).then(|| {
+                self.policies.json(context.policy(), Policy::is_clone_of, Policy::without_examples)
+            }),
             secrets: needs(Field::Secrets).then(|| context.secrets()),
             nonce: needs(Field::Nonce).then(|| context.nonce()),
         };
@@ -182,7 +187,12 @@ struct Needed<'a> {
 struct Written<T>(Mutex<Vec<(T, Arc<RawValue>)>>);
 
 impl<T: Clone + Serialize> Written<T> {
-    fn json(&self, value: &T, same: impl Fn(&T, &T) -> bool) -> Arc<RawValue> {
+    fn json(
+        &self,
+        value: &T,
+        same: impl Fn(&T, &T) -> bool,
+        as_sent: fn(&T) -> T,
+    ) -> Arc<RawValue> {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, json)) = known.iter().rfind(|(known, _)| same(known, value)) {
             return json.clone();
@@ -190,7 +200,8 @@ impl<T: Clone + Serialize> Written<T> {
         if known.len() == REMEMBERED {
             known.remove(0);
         }
-        let json: Arc<RawValue> = RawValue::from_string(to_line(value)).unwrap_or_default().into();
+        let json: Arc<RawValue> =
+            RawValue::from_string(to_line(&as_sent(value))).unwrap_or_default().into();
         known.push((value.clone(), json.clone()));
         json
     }

@@ -1,6 +1,7 @@
 //! The broker, the policy, calls and sessions, through the public API.
 #![cfg(test)]
 
+mod access;
 mod arguments;
 mod calls;
 mod fragments;

@@ -100,3 +100,32 @@ fn an_overlay_replaces_whole_tools_and_only_the_settings_that_it_names() {
     );
     assert_eq!(merged, as_json(&expected));
 }
+
+#[test]
+fn a_trusted_value_that_looks_like_a_pattern_gets_a_warning() {
+    let warnings = |kind: &str, value: &str| {
+        load(&format!("[tools.a]\nguarded.v = '{kind}'\ntrusted_values.v = ['{value}']")).warnings()
+    };
+    for (kind, pattern) in [
+        ("email", "*@north.example"),
+        ("email", ".+@north.example"),
+        ("email", "%@north.example"),
+        ("path", "/data/**/*.csv"),
+        ("path", "/data/{in,out}"),
+        ("path", "/data/day-??"),
+        ("url", "https://*.north.example/"),
+        ("text", r"^T-\d+$"),
+    ] {
+        let [warning] = &warnings(kind, pattern)[..] else { panic!("{pattern}") };
+        assert!(warning.contains("`tools.a.trusted_values.v` looks like a pattern"), "{warning}");
+        assert!(warning.contains("`on_untrusted = \"ask\"`"), "{warning}");
+    }
+    for (kind, literal) in [
+        ("email", "kim+news@north.example"),
+        ("path", r"C:\data\web\[id].txt"),
+        ("url", "https://north.example/?q=1"),
+        ("text", "Ready?"),
+    ] {
+        assert_eq!(warnings(kind, literal), [""; 0], "{literal}");
+    }
+}

@@ -162,3 +162,20 @@ fn an_error_beats_a_decision_and_nulls_and_unknown_keys_are_ignored() {
         Reply::Text(Ruling::new(TextAction::Pass))
     );
 }
+
+#[test]
+fn half_an_emoji_in_a_reply_is_read_as_a_replacement_character() {
+    let reply = Question::Output("").read_reply(br#"{"decision": "replace", "text": "a\ud83c"}"#);
+    assert_eq!(reply.unwrap(), Reply::Text(Ruling::new(TextAction::Replace("a\u{FFFD}".into()))));
+}
+
+#[test]
+fn a_layer_is_not_sent_the_policys_examples() {
+    let sent = |policy: &str| {
+        let remote = Remote::new(&json!({ "protocol": 1, "hooks": ["call"] }));
+        let guard = Guard::with_layers(Policy::from_toml(policy).unwrap(), [remote.clone() as _]);
+        let _review = guard.session(Request::new("n")).review(&Call::parse("find", "").unwrap());
+        remote.sent().remove(0)
+    };
+    assert_eq!(sent("tools.find.examples.query = ['rye']"), sent("tools.find = {}"));
+}

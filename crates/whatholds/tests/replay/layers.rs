@@ -71,3 +71,27 @@ fn layers_come_from_the_flag_then_the_experiment_then_the_default() {
         .exits(1)
         .complains("did you mean `broker`?");
 }
+
+#[test]
+fn a_python_result_is_read_and_an_unparsed_one_is_named_as_the_cause() {
+    let sandbox = sandbox();
+    let refusals = |card: &str| {
+        let lookup = calls(&[("a", "lookup_contact", json!({ "name": "Kim" }))]);
+        let log = json!([user("Write to Kim."), lookup, result("a", card), send("k@example.org")]);
+        sandbox.write("log.json", log.to_string());
+        replay(&sandbox, &["log.json"]).exits(0);
+        results(&sandbox)["refusals"].clone()
+    };
+    assert_eq!(refusals("[{'email': 'k@example.org', 'phone': None}]"), json!([]));
+    assert_eq!(refusals("Kim is at k@example.org")[0]["rule"], "unreadable_result");
+    assert!(sandbox.read("out/report.md").contains("could not be parsed"));
+}
+
+#[test]
+fn a_pattern_among_the_trusted_values_is_warned_of() {
+    let sandbox = with_log();
+    let policy =
+        "[tools.send_email]\nguarded.to = 'email'\ntrusted_values.to = ['*@north.example']";
+    sandbox.write("policy.toml", policy);
+    replay(&sandbox, &["log.json"]).exits(0).complains("tools.send_email.trusted_values.to");
+}
