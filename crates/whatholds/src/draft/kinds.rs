@@ -1,10 +1,10 @@
 //! Guesses how an argument should be guarded. One that nothing is known about is guarded as text.
 
+use whatholds_guard::is_address_argument;
 use whatholds_search::schema::{Field, LeafType};
 
 const EMAIL: &[&str] =
     &["email", "mail", "cc", "bcc", "recipient", "attendee", "invitee", "sender", "mailbox"];
-const URL: &[&str] = &["url", "uri", "link", "href", "endpoint", "webhook", "website", "callback"];
 const ACCOUNT: &[&str] = &["account", "iban", "card", "wallet"];
 const PATH: &[&str] = &["path", "file", "filename", "filepath", "folder", "directory", "dir"];
 /// What a model writes in its own words, which no trusted source could vouch for.
@@ -43,9 +43,8 @@ pub fn guess(field: &Field, tool: &str) -> Option<&'static str> {
         && (mentions_mail(tool) || mentions_mail(&field.path) || mentions_mail(description));
     Some(match field.leaf.format.as_deref() {
         Some("email" | "idn-email") => "email",
-        Some("uri" | "url" | "iri" | "uri-reference") => "url",
+        format if is_address_argument(field.name(), format) => "url",
         _ if is(EMAIL) || addresses_mail => "email",
-        _ if is(URL) => "url",
         _ if is(ACCOUNT)
             || (last == "number" && words.iter().any(|word| ACCOUNT.contains(&&**word))) =>
         {

@@ -130,6 +130,16 @@ mod tests {
         assert!(review.ends_with("level, limit, message.body, urgent. No policy can name: *."));
     }
 
+    #[test]
+    fn an_argument_that_the_egress_filter_takes_for_an_address_is_guarded_as_one() {
+        let properties = json!({
+            "coverUri": {}, "APIEndpoint": {}, "mirror": { "format": "iri-reference" }, "url_kind": {},
+        });
+        let expected =
+            json!({ "coverUri": "url", "APIEndpoint": "url", "mirror": "url", "url_kind": "text" });
+        assert_eq!(drafted("publish", "", properties)["tools"]["publish"]["guarded"], expected);
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
