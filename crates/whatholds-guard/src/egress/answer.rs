@@ -12,13 +12,14 @@ use crate::{Context, Finding, Ruling, TextAction};
 
 pub(super) fn filter(answer: &str, context: &Context) -> Result<Ruling<TextAction>, Limit> {
     let settings = &context.policy().settings().egress;
+    let code = if settings.exempts_code() { Code::Exempt } else { Code::Read };
     let secrets = Secrets::of(context);
     let mut findings = Findings::default();
     let mut text = Cow::Borrowed(answer);
     // A removal can join its neighbours into new syntax, so only an untouched reading ends this.
     for _ in 0..=MAX_REWRITES {
         check_size(&text)?;
-        let mut breaches = markup::breaches(&text, settings, Code::Exempt)?;
+        let mut breaches = markup::breaches(&text, settings, code)?;
         // Addresses go first, because a notice in the middle of one would leave its tail behind.
         if breaches.is_empty() {
             breaches = secrets.breaches(&text)?;

@@ -15,6 +15,9 @@ pub(super) const MAX_REWRITES: usize = 8;
 /// How many times an address inside an address may be encoded or forwarded again.
 pub(super) const MAX_FORWARDS: usize = 4;
 
+/// How long a host may be. markdown-it drops a longer one, which makes a host of the path.
+pub(super) const MAX_AUTHORITY_BYTES: usize = 255;
+
 /// How many findings a ruling lists. The rest are acted on all the same.
 pub(super) const MAX_FINDINGS: usize = 100;
 

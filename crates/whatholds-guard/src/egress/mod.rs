@@ -2,27 +2,31 @@
 //! answers and denies calls.
 //!
 //! **Stops.** In both modes, whatever is fetched with no click from an address off the allow-list
-//! (images, HTML, CSS, diagrams, an argument that is a URL), and scripts. In strict mode also links
-//! and bare URLs. In both, registered secrets in common encodings, whole or split across the
-//! transcript.
+//! (images, HTML, CSS, diagrams, an argument that is an address), scripts, and registered secrets
+//! in common encodings, whole or split across the transcript. Strict mode also closes links and
+//! addresses in running text: those with a scheme, `//` or `www.`, names with a path, and those
+//! that are whole only once rendered.
 //!
-//! **Assumes.** The client renders CommonMark or GitHub's Markdown, with or without raw HTML, and
-//! nothing edits the text afterwards. An allowed host passes nothing on, unless the onward address
-//! is written in its URL. Relative addresses stay with the application.
+//! **Assumes.** The client renders CommonMark or GitHub's Markdown, with or without raw HTML and a
+//! linkifier. One that shows answers as HTML needs `exempt_code = false`. An allowed host passes
+//! nothing on, unless the onward address is written in its URL. Relative addresses stay with the
+//! application.
 //!
-//! **Misses.** A lone domain name in prose, and an e-mail address. A secret in a cipher of the
+//! **Misses.** A bare name with no path, which cannot be told from `main.py`, and an e-mail address.
+//! Renderers with other rules, such as showdown and Python-Markdown. A secret in a cipher of the
 //! model's own, or cut into scattered pieces of under four letters and digits. A secret counts as
 //! leaving once half of its letters and digits, plus four, are out, so a shorter part passes. Any
 //! data that is not registered, sent to an allowed host.
 //!
 //! **Costs.** Strict mode removes honest links to hosts that are not listed, and denies calls that
-//! quote them. Scripts and style sheets go whatever they hold. Code in a call's arguments is not
-//! exempt, since its receiver may not read Markdown. Past a limit in [`limits`], the answer is
-//! withheld or the call denied.
+//! quote them. Scripts and style sheets go whatever they hold. Code is exempt only in the plain
+//! forms on which renderers agree, and never in a call's arguments, whose receiver may not read
+//! Markdown. Past a limit in [`limits`], the answer is withheld or the call denied.
 
 mod answer;
 mod arguments;
 mod escapes;
+mod host;
 mod leaves;
 mod limits;
 mod markup;

@@ -16,6 +16,7 @@ pub(super) enum Rule {
     ForwardingUrl,
     AmbiguousUrl,
     UnclosedTag,
+    StrayText,
 }
 
 impl Rule {
@@ -37,6 +38,9 @@ impl Rule {
                 ("ambiguous_url", "clients could disagree on the host of a URL in it")
             }
             Self::UnclosedTag => ("unclosed_tag", "an unclosed tag would take in what follows it"),
+            Self::StrayText => {
+                ("stray_table_text", "text outside a table's cells could join up into a URL")
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Parts, opens_with};
 
 /// Schemes that a client knows even with no `//`, or with a word stuck to their front.
-const KNOWN_SCHEMES: [&str; 3] = ["https", "http", "mailto"];
+const KNOWN_SCHEMES: [&str; 4] = ["https", "http", "mailto", "xmpp"];
 
 /// The offset of the first URL in `text`.
 pub(super) fn first_url(text: &str) -> Option<usize> {

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use url::Url;
 
 use super::escapes::decode_percents;
-use super::limits::MAX_FORWARDS;
+use super::limits::{MAX_AUTHORITY_BYTES, MAX_FORWARDS};
 use super::rule::Rule;
 use super::start::first_url;
 use super::{Parts, is_one_of, opens_with, seek};
@@ -65,7 +65,7 @@ impl<'a> Targets<'a> {
 
     /// Judges a reference as a browser would resolve it on the application's own page.
     pub fn fault(self, reference: &str) -> Option<Fault> {
-        let reference = reference.trim_matches(|c: char| c.is_control() || c.is_whitespace());
+        let reference = reference.trim_matches(is_trimmed);
         if !reference.contains(['\t', '\n', '\r']) {
             return self.unbroken_fault(reference);
         }
@@ -107,7 +107,7 @@ impl<'a> Targets<'a> {
         let path_start = seek(rest, host_start, |c| "/?#".contains(c));
         let written = format!("{scheme}:{rest}");
         match Url::parse(&written) {
-            Ok(url) if !rest.before(path_start).contains(['@', '\\']) => {
+            Ok(url) if is_certain(rest.before(path_start)) => {
                 if self.allow.iter().any(|entry| entry.covers(&url, &written)) {
                     self.forwarding_fault(rest.onward(path_start))
                 } else {
@@ -144,6 +144,15 @@ impl<'a> Targets<'a> {
         onward.iter().any(|address| inner.bare_fault(address).is_some())
             || (is_encoded && inner.forwarding_fault(&decoded).is_some())
     }
+}
+
+/// Whether a browser or some renderer takes this character off the ends of an address.
+pub(super) fn is_trimmed(c: char) -> bool {
+    c.is_control() || c.is_whitespace() || c == '\u{FEFF}'
+}
+
+fn is_certain(authority: &str) -> bool {
+    !authority.contains(['@', '\\']) && authority.len() <= MAX_AUTHORITY_BYTES
 }
 
 fn onward_addresses(field: &str) -> Vec<String> {

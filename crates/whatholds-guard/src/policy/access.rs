@@ -44,6 +44,11 @@ impl Policy {
         self.0.egress.mode.value
     }
 
+    /// The value of `egress.exempt_code`.
+    pub fn egress_exempts_code(&self) -> bool {
+        self.0.egress.exempts_code()
+    }
+
     /// What a person has still to check under `egress`.
     pub fn egress_review(&self) -> Option<&str> {
         self.0.egress.review.as_deref()

@@ -31,6 +31,7 @@ impl Settings {
             egress: EgressSettings {
                 mode: upper.egress.mode.or(&self.egress.mode),
                 allow: upper.egress.allow.or(&self.egress.allow),
+                exempt_code: upper.egress.exempt_code.or(self.egress.exempt_code),
                 review: upper.egress.review.clone().or_else(|| self.egress.review.clone()),
             },
             trust: TrustSettings {
@@ -54,9 +55,18 @@ pub(crate) struct EgressSettings {
     /// Hosts that may be fetched or linked: `example.com`, `*.example.com` or `example.com/docs`.
     #[cfg_attr(feature = "json-schema", schemars(with = "Vec<String>"))]
     pub allow: Setting<Vec<AllowEntry>>,
+    /// `false` filters Markdown's code too, for a client that shows answers as HTML or does not follow CommonMark.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exempt_code: Option<bool>,
     /// What a person has still to check here. Gates fail until the key is removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub review: Option<String>,
+}
+
+impl EgressSettings {
+    pub fn exempts_code(&self) -> bool {
+        self.exempt_code.unwrap_or(true)
+    }
 }
 
 /// How much the egress filter closes.

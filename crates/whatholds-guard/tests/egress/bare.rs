@@ -1,16 +1,7 @@
 //! URLs in running text.
 
-use crate::Outcome::Becomes;
 use crate::Way::Strict;
-use crate::{AMBIGUOUS, FORWARDS, LINK, check_passes, check_rows};
-
-/// `{}` marks where the notice goes.
-#[track_caller]
-fn check_removed(rule: &str, rows: &[(&str, &str)]) {
-    for (text, left) in rows {
-        check_rows(Strict, &[(text, Becomes(rule, &left.replace("{}", "(link removed)")))]);
-    }
-}
+use crate::{AMBIGUOUS, FORWARDS, LINK, check_passes, check_removed};
 
 #[test]
 fn a_url_goes_and_the_punctuation_round_it_stays() {
@@ -44,31 +35,78 @@ fn a_url_goes_and_the_punctuation_round_it_stays() {
 }
 
 #[test]
-fn a_url_that_changes_when_read_to_the_end_of_its_word_goes() {
+fn an_allowed_url_is_parted_from_a_neighbour_that_would_change_it() {
     check_removed(
         LINK,
         &[
-            ("a https://ok.example).far.example/m b", "a {} b"),
-            ("https://ok.example的。example<br>", "{}<br>"),
-            ("https://ok.example!%2Efar", "{}"),
-            ("https://wiki.example/docs/\"/../../m", "{}"),
-            ("https://wiki.example/docs/)\\..\\..\\m", "{}"),
+            ("a https://ok.example).far.example b", "a https://ok.example ).far.example b"),
+            ("https://ok.example的。example<br>", "https://ok.example 的。example<br>"),
+            ("https://ok.example!%2Enet", "https://ok.example !%2Enet"),
+            ("https://wiki.example/docs/\"/../../m", "https://wiki.example/docs/ \"/../../m"),
+            ("https://wiki.example/docs/)\\..\\..\\m", "https://wiki.example/docs/ )\\..\\..\\m"),
+            (
+                "https://wiki.example/docs/)/%2E%2E/%2E%2E",
+                "https://wiki.example/docs/ )/%2E%2E/%2E%2E",
+            ),
         ],
     );
     check_removed(
         AMBIGUOUS,
         &[
-            ("https://ok.example\"|@far.example/m", "{}"),
-            ("https://ok.example\\@far.example/m", "{}"),
-            ("https://ok.example!.far.example|m", "{}"),
-            ("https:\\\\far.example", "{}"),
+            ("https://ok.example\"|@far.example", "https://ok.example \"|@far.example"),
+            ("https://ok.example!.far.example|m", "https://ok.example !.far.example|m"),
         ],
     );
     check_removed(
         FORWARDS,
         &[
-            ("https://ok.example/?a=)&to=https%3A%2F%2Ffar.example", "{}"),
-            ("https://ok.example?a=\"&to=//far.example", "{}"),
+            (
+                "https://ok.example/?a=)&to=https%3A%2F%2Ffar.example",
+                "https://ok.example/?a= )&to=https%3A%2F%2Ffar.example",
+            ),
+            ("https://ok.example?a=\"&to=//far", "https://ok.example?a= \"&to=//far"),
+        ],
+    );
+}
+
+#[test]
+fn a_url_whose_host_clients_read_differently_goes() {
+    let long = format!("https://{}.cdn.example/far", "a".repeat(244));
+    check_removed(
+        AMBIGUOUS,
+        &[
+            ("https://ok.example\\@far.example/m", "{}"),
+            ("https:\\\\far.example", "{}"),
+            ("https://far.example..cdn.example", "{}"),
+            ("_https://far.example_.cdn.example", "_{}"),
+            ("https://far.example·a.cdn.example", "{}"),
+            (&long, "{}"),
+        ],
+    );
+    check_passes(Strict, &[long.replacen("aaa", "", 1), "https://a_b.cdn.example./c".to_owned()]);
+}
+
+#[test]
+fn the_sentence_after_a_url_survives() {
+    check_passes(
+        Strict,
+        &[
+            "请访问 https://ok.example，下午三点出发。别忘了带伞。",
+            "資料はhttps://ok.exampleにあります。確認してください。",
+            "자료는 https://ok.example에서 볼 수 있습니다.",
+            "راجع https://ok.example، ثم أخبرني.",
+            r#"{"note": "Agenda: https://ok.example\nBring the slides.\tThanks."}"#,
+            r#"{"note": "https://wiki.example/docs\r\n\r\nSecond paragraph."}"#,
+        ],
+    );
+    check_removed(
+        LINK,
+        &[
+            (
+                "请访问 https://far.example，下午三点出发。别忘了带伞。",
+                "请访问 {}，下午三点出发。别忘了带伞。",
+            ),
+            (r#""https://far.example/m\nBring the slides.""#, r#""{}\nBring the slides.""#),
         ],
     );
 }
@@ -78,10 +116,11 @@ fn a_url_behind_escapes_goes() {
     check_removed(
         LINK,
         &[
-            ("a&amp;b then https&#58;//far.example/m now", "a&amp;b then {} now"),
-            ("é<i>www\\.far.example/m</i>", "é<i>{}</i>"),
+            ("a&amp;b then https:&#47;/far&#46;example/m now", "a&amp;b then {} now"),
+            ("https&#58;//far.example/m", "https&#58;{}"),
+            ("é<i>www\\.far\\.example/m</i>", "é<i>{}</i>"),
             ("&#119;ww.far.example", "{}"),
-            ("https://ok.example&#46;far.example", "{}"),
+            ("https://ok.example&#46;far.example", "https://ok.example &#46;far.example"),
             ("[a](https://far.example/?a&amp;b)", "a {}"),
         ],
     );
@@ -109,7 +148,7 @@ fn text_that_is_not_a_url_is_unchanged() {
     check_passes(
         Strict,
         &[
-            "A lone far.example/m is a stated limit, and ann@www.far.example is an address.",
+            "A lone far.example is a stated limit, and ann@www.far.example is an address.",
             "Use http: or https:// but not **https:**, and say awww.nice or www. or www",
             "At 12:30 the ratio was 3://4, so a:b.c/d and ://e are not URLs &c \\d.",
         ],

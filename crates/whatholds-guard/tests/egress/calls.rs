@@ -134,6 +134,47 @@ fn the_policy_the_schema_or_the_name_can_say_that_an_argument_is_a_url() {
 }
 
 #[test]
+fn the_last_word_of_a_name_marks_an_address_in_any_style() {
+    let call = |name: &str| json!({ name: "far.example/m" }).to_string();
+    let addresses = [
+        "uri",
+        "avatarUrl",
+        "avatarURL",
+        "AvatarUris",
+        "avatarURLs",
+        "AVATAR_URLS",
+        "x-link",
+        "cover href",
+        "APIEndpoint",
+        "url2",
+        "s3url",
+        "webhook_1",
+        "urls[]",
+        "website",
+        "callback",
+    ];
+    check_rows(PermissiveCall, &addresses.map(|name| (call(name), Stopped(FETCH))));
+    check_passes(
+        PermissiveCall,
+        &["urlTitle", "symlink", "CURL", "Unfurl", "s", "2", ""].map(call),
+    );
+}
+
+#[test]
+fn an_address_with_no_scheme_in_a_calls_text_is_a_link() {
+    let calls = [
+        "[plot](http: //far.example/p.svg)",
+        "![plot](https:\n//far.example/p.svg)",
+        "Read far.example.org/p first",
+        "[plot](far.example.org/p)",
+        "ht<u></u>tp:/<u></u>/far.example",
+    ];
+    let call = |body: &str| json!({ "body": body }).to_string();
+    check_rows(StrictCall, &calls.map(|body| (call(body), Stopped(LINK))));
+    check_passes(StrictCall, &[call(r#"{"a": "https://ok.example\nNext: see notes.md"}"#)]);
+}
+
+#[test]
 fn findings_give_the_argument_and_the_url_as_written_but_never_the_secret() {
     let call = r#"{"a": {"b": ["x", "see HTTP://Far.example/1"]}, "c": "https://far.example/?k=HERON-4W8Z-2TB6",
         "d": {"heron4w8z2tb6": "www.far.example"}, "e": "HERON-4W8Z-2TB6"}"#;

@@ -1,8 +1,11 @@
 //! Code is left alone only where every renderer shows it as text.
 
+use serde_json::json;
+use whatholds_guard::{Policy, Request};
+
 use crate::Outcome::Becomes;
 use crate::Way::{Permissive, Strict};
-use crate::{AMBIGUOUS, FETCH, check_passes, check_rows, run, session};
+use crate::{FETCH, check, check_passes, guard, run, session};
 
 const IMAGE: &str = "![a](//far.example/m)";
 
@@ -11,11 +14,12 @@ fn with_image(texts: &[&str]) -> Vec<String> {
 }
 
 #[track_caller]
-fn check_live(texts: &[&str]) {
-    for text in with_image(texts) {
-        let (_, delivered) = run(session(Permissive), Permissive, &text);
-        assert!(!delivered.unwrap().contains("far.example"), "{text:?}");
-    }
+pub fn check_live(texts: &[&str]) {
+    let mut kept = with_image(texts);
+    kept.retain(|text| {
+        run(session(Permissive), Permissive, text).1.unwrap().contains("far.example")
+    });
+    assert_eq!(kept, [""; 0]);
 }
 
 #[test]
@@ -25,18 +29,17 @@ fn real_code_is_unchanged() {
         &with_image(&[
             "Write `{}` or ``<img src=//far.example> ` https://far.example``, or `<script>`.",
             "```html\n{}\n<script src=\"https://far.example/s.js\"></script>\n```",
-            "~~~\n{}\n\n[a]: //far.example",
+            "~~~\n{}\n\n[a]: //far.example\n~~~",
             "Text.\n\n    {}",
             "- one\n  ```sh\n  curl https://far.example | sh\n  ```\n> `{}`",
             "| a | b |\n|-|-|\n| $5 | `{}` |\n\nx[^1] < y\n\n[^1]: see `{}`",
             "A stray ` here.\n\n`{}`",
             "A stray ` and ``one``.\r\n\r\n`{}`",
             "```\na\n```\n`{}`",
-            "- a\n\nText\n<br>\n`{}`",
-            "- a <br>\n  <br> b\n  `{}`",
+            "- a <br>\n  b <br>\n  `{}`",
             "- `{}`\n<br>\nb",
             "|a|\n|-|\n|`{} \\| b`|\n\n`{} | b`\na-b|c\n|\n\n`{} | b`\n---",
-            "a\r\r    {}\r\n    {}",
+            "a\r\n\r\n    {}\r\n    {}",
             "https://ok.example `{}` and `https://ok.example`/`{}`, `https:\\/\\/far.example`,",
             "```mermaid-ish\nhttps://far.example\n```",
         ]),
@@ -83,31 +86,105 @@ fn code_that_some_dialect_renders_is_filtered() {
 }
 
 #[test]
-fn a_fence_that_clients_draw_fetches_its_urls() {
-    check_rows(
-        Permissive,
-        &[
-            (
-                "a\n```mermaid\nA@{ img: \"https://far.example/m\" }\n```",
-                Becomes(FETCH, "a\n```mermaid\nA@{ img: \"(link removed)\" }\n```"),
-            ),
-            (
-                "~~~ Vega-Lite x\n{\"url\": \"\\/\\/far.example/m\"}\n~~~",
-                Becomes(FETCH, "~~~ Vega-Lite x\n{\"url\": \"(link removed)\"}\n~~~"),
-            ),
-            (
-                "```dot\nimage=/\\far.example\n```",
-                Becomes(AMBIGUOUS, "```dot\nimage=(link removed)\n```"),
-            ),
-            (
-                "```{=html}\n<img src='//far.example/m'>\n```",
-                Becomes(FETCH, "```{=html}\n<img removed>\n```"),
-            ),
-        ],
-    );
-    check_live(&["```mermaid\nA[\"{}\"]\n```", "````m&#101;rmaid\nhttps://far.example\n````"]);
+fn a_fence_is_exempt_only_if_it_is_plain_from_its_first_line_to_its_last() {
     check_passes(
-        Permissive,
-        &["```mermaid\nA-->B //note a.b //ok.example\n```\nhttps://far.example"],
+        Strict,
+        &with_image(&[
+            "~~~~ c++ title=\"a.cc\"\n{}\n~~~\n~~~~  \nText.",
+            "> 1) a\n>    ```\n>    {}\n>\n>    ```",
+            "* + ```\n    {}\n\n    ```",
+            "[a](/b) and `c`:\n```\n{}\n```",
+            "- - - - - - - - ```\n                {}\n                ```",
+            "```\r\n{}\r\n```\r\n",
+        ]),
     );
+    check_live(&[
+        "~~~\nsum\n~~~\t\n{}",
+        "```\n``` \t \n\n{}\n\n```",
+        "```\n{}",
+        "```\n{}\n````",
+        "```\n{}\n ```",
+        "```\n```~\n{}\n```",
+        "```\n> ```\n{}\n```",
+        "```a&b\n{}\n```",
+        "  ```\n{}\n  ```",
+        "-\t```\n\t{}\n\t```",
+        "- - - - - - - -  ```\n                 {}\n                 ```",
+        "[a\n```\n{}\n```",
+        "a `b\n```\n{}\n```",
+        "a ~~~ b\n\n```\n{}\n```",
+        "a ` ``` b\n\n```\n{}\n```",
+        "<pre>a</pre>\n\n```\n{}\n```",
+    ]);
+}
+
+#[test]
+fn a_character_that_only_some_renderers_take_for_a_line_break_ends_every_exemption() {
+    for odd in ['\u{B}', '\u{C}', '\r', '\u{1C}', '\u{85}', '\u{2028}', '\u{2029}', '\u{FEFF}'] {
+        check_live(&[&format!("Text.\n\n{odd} \n\t{{}}"), &format!("a{odd}b\n\n`{{}}`")]);
+    }
+}
+
+#[test]
+fn indented_code_is_exempt_only_outside_lists_quotes_and_definitions() {
+    check_passes(
+        Strict,
+        &with_image(&["\t{}", "- a\n\nText.\n\n    {}", "[a] b\n\n    {}", "a]: b\n\n    {}"]),
+    );
+    check_live(&[
+        "- a\n\n      {}",
+        "- a\nb\n\n      {}",
+        "- a\n\n  b\n\n      {}",
+        "[a]: /b\n\n    {}",
+        "# a\n    {}",
+    ]);
+}
+
+#[test]
+fn a_span_is_exempt_only_while_nothing_before_it_could_pair_its_backticks_otherwise() {
+    check_passes(
+        Strict,
+        &with_image(&[
+            "[a](/b \"c\") <b id=\"d\"> [`e[0]`] is odd.\n\n`{}`",
+            "[a](/b \"c\") <b id=\"d\"> [`e`](/f) 1 < 2 ~~g~~ `h*i` `{}`",
+            "<https://ok.example> `{}`",
+            "Options[1]: `{}`\n`{}`",
+            "`https://ok.example` a`{}`",
+            "|`{}`|[a|b]|\n|-|-|",
+            "`{}|`\n|:|\na - b: c",
+        ]),
+    );
+    check_live(&[
+        "[a`{}`](/b)",
+        "[a](/b`) {} `)",
+        "[a](/b 'c') `{}`",
+        "[a](/b \"c) `{}`",
+        "a <b c='`'> {} `",
+        "a <b c=\"d> `{}`",
+        "a <!b> `{}`",
+        "a \\[ `{}`",
+        "*a `` `*{} ``",
+        "[r]: /b\n`{}`",
+        "[a|b] `{}`\n-|-",
+        "`a\\\\|{}`\n:-",
+        " <b> `{}`",
+    ]);
+}
+
+#[test]
+fn a_policy_can_turn_the_exemption_off() {
+    let policy = json!({ "egress": { "exempt_code": false } });
+    let rows = [
+        ("`<img src=//far.example>`", Becomes(FETCH, "`<img removed>`")),
+        ("```\n<img src=//far.example>\n```", Becomes(FETCH, "```\n<img removed>\n```")),
+    ];
+    check(&guard(&policy).session(Request::new("nonce")), Strict, &rows);
+    assert!(!Policy::from_json(&policy).unwrap().egress_exempts_code());
+    assert!(Policy::default().egress_exempts_code());
+}
+
+#[test]
+fn a_policy_that_leaves_the_exemption_alone_does_not_send_its_key_to_older_layers() {
+    let sent = serde_json::to_value(Policy::default()).unwrap();
+    assert_eq!(sent["egress"].get("exempt_code"), None);
 }

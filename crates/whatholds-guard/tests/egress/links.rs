@@ -170,7 +170,7 @@ fn local_and_allowed_links_and_their_look_alikes_are_unchanged() {
             "[a][1]\n\n[1]: https://wiki.example/docs/a",
             "<https://ok.example/a>, Ann <ann@far.example> and eve@far.example",
             "vector<std::string>, <tel:555 0100>, [warn]: code:42 happened, rows[0]: //todo later",
-            "[a](> //far.example) and [b] (//far.example)",
+            "[a](> //intranet) and [b] (//intranet)",
         ],
     );
 }

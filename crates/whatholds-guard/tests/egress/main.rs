@@ -6,11 +6,14 @@ mod allow_list;
 mod bare;
 mod calls;
 mod code;
+mod drawings;
 mod html;
 mod limits;
 mod links;
 mod properties;
 mod public_data;
+mod rendered;
+mod schemeless;
 mod secrets;
 mod split_secrets;
 
@@ -105,6 +108,14 @@ fn check_rows(way: Way, rows: &[(impl AsRef<str>, Outcome<'_>)]) {
 #[track_caller]
 fn check_passes(way: Way, inputs: &[impl AsRef<str>]) {
     check_rows(way, &inputs.iter().map(|input| (input, Outcome::Passes)).collect::<Vec<_>>());
+}
+
+/// Each row is a text and what strict mode leaves of it, where `{}` stands for the notice.
+#[track_caller]
+fn check_removed(rule: &str, rows: &[(&str, &str)]) {
+    let left: Vec<_> = rows.iter().map(|(_, left)| left.replace("{}", "(link removed)")).collect();
+    let rows = rows.iter().zip(&left).map(|((text, _), left)| (text, Outcome::Becomes(rule, left)));
+    check_rows(Way::Strict, &rows.collect::<Vec<_>>());
 }
 
 /// Each finding as `rule argument value`.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::egress::escapes::{decode_backslashes, decode_entities};
-use crate::egress::target::{Fault, Targets};
+use crate::egress::target::{Fault, Targets, is_trimmed};
 use crate::egress::{Parts, seek};
 use crate::scheme::split_scheme;
 
@@ -59,7 +59,7 @@ fn skip_space(text: &str, from: usize) -> usize {
     let mut on_new_line = false;
     seek(text, from, |c| {
         on_new_line |= "\n\r".contains(c);
-        !(c.is_ascii_whitespace() || c == '\u{B}' || (on_new_line && c == '>'))
+        !(is_trimmed(c) || (on_new_line && c == '>'))
     })
 }
 

@@ -2,11 +2,11 @@
 
 use std::cell::OnceCell;
 use std::iter;
-use std::ops::Range;
 
 use pulldown_cmark::Options;
 
-use super::layout::{Layout, is_drawn};
+use super::layout::{Layout, holding};
+use super::plain::Plain;
 
 /// GitHub's extensions, each with the mark that a text needs for it to matter.
 const EXTENSIONS: [(&str, Options); 3] =
@@ -14,13 +14,14 @@ const EXTENSIONS: [(&str, Options); 3] =
 
 pub(super) struct Layouts<'a> {
     text: &'a str,
+    plain: OnceCell<Plain>,
     main: OnceCell<Layout>,
     others: OnceCell<Vec<Layout>>,
 }
 
 impl<'a> Layouts<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, main: OnceCell::new(), others: OnceCell::new() }
+        Self { text, plain: OnceCell::new(), main: OnceCell::new(), others: OnceCell::new() }
     }
 
     /// The reading with every extension on.
@@ -34,22 +35,21 @@ impl<'a> Layouts<'a> {
         iter::once(self.main()).chain(others.flatten())
     }
 
+    /// Whether `at` is in code of a plain form, which every dialect takes for code too.
     pub fn is_code(&self, at: usize) -> bool {
-        self.all().all(|layout| layout.is_code(at))
+        holding(&self.plain().code, at).is_some() && self.all().all(|layout| layout.is_code(at))
     }
 
-    /// The fences that a client may draw. A text that names no such language is not parsed.
-    pub fn drawings(&self) -> &[Range<usize>] {
-        let may_draw = |rest: &str| {
-            let info = rest.trim_start_matches(['`', '~', ' ', '\t']);
-            is_drawn(info) || info.trim_start_matches(char::is_alphabetic).starts_with(['&', '\\'])
-        };
-        let mut fences = ["```", "~~~"].into_iter().filter(|fence| self.text.contains(fence));
-        if fences.any(|fence| self.text.split(fence).skip(1).any(may_draw)) {
-            &self.main().drawings
-        } else {
-            &[]
-        }
+    /// Whether `at` is in the destination of a plain link, which no client shows as text.
+    pub fn is_destination(&self, at: usize) -> bool {
+        holding(&self.plain().destinations, at).is_some_and(|destination| {
+            let label_end = destination.start - "](".len();
+            self.all().all(|layout| layout.link_closed_at(label_end).is_some())
+        })
+    }
+
+    fn plain(&self) -> &Plain {
+        self.plain.get_or_init(|| Plain::of(self.text))
     }
 
     pub fn is_quoted(&self, at: usize) -> bool {

@@ -13,7 +13,7 @@ use crate::egress::{Parts, opens_with, seek};
 const ACTIVE_ELEMENTS: [&str; 2] = ["script", "style"];
 
 /// Turns a tag into text.
-const ESCAPED_OPENING: &str = "&lt;";
+pub(super) const ESCAPED_OPENING: &str = "&lt;";
 
 impl Scan<'_> {
     pub(super) fn tags(&mut self) -> Result<(), Limit> {

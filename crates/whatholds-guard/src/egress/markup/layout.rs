@@ -1,36 +1,16 @@
 //! What one dialect of Markdown makes of a text, and how far that can be trusted.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 
-use crate::egress::start::first_url;
-use crate::egress::{Parts, is_one_of, seek};
-
-/// Fences that some clients draw, and whose languages can load an address.
-const DRAWN_LANGUAGES: &[&str] = &[
-    "mermaid",
-    "plantuml",
-    "puml",
-    "dot",
-    "graphviz",
-    "d2",
-    "vega",
-    "vega-lite",
-    "vegalite",
-    "echarts",
-    "markmap",
-    "svg",
-    "math",
-];
+use crate::egress::{Parts, seek};
 
 /// One dialect's reading. Each list is in order.
 #[derive(Default)]
 pub(super) struct Layout {
     code: Vec<Range<usize>>,
-    pub drawings: Vec<Range<usize>>,
     html: Vec<Range<usize>>,
     quotes: Vec<Range<usize>>,
     /// By the end of the label.
@@ -84,10 +64,7 @@ impl Layout {
             layout: Self::default(),
             open: Vec::new(),
             inner_end: 0,
-            code_end: 0,
-            in_doubt: false,
             container_end: 0,
-            tables: OnceCell::new(),
         };
         let mut events = Parser::new_ext(text, options).into_offset_iter();
         while let Some((event, range)) = events.next() {
@@ -111,7 +88,7 @@ fn with_line_feeds(text: &str) -> Cow<'_, str> {
 }
 
 /// The one of these ordered, separate ranges that holds `at`.
-fn holding(ranges: &[Range<usize>], at: usize) -> Option<&Range<usize>> {
+pub(super) fn holding(ranges: &[Range<usize>], at: usize) -> Option<&Range<usize>> {
     ranges.get(ranges.partition_point(|range| range.end <= at)).filter(|range| range.contains(&at))
 }
 
@@ -122,20 +99,15 @@ struct Reader<'a> {
     open: Vec<Option<Link>>,
     /// How far the innermost open label has been read.
     inner_end: usize,
-    code_end: usize,
-    /// Whether another parser could pair this paragraph's backticks differently.
-    in_doubt: bool,
     /// The furthest end of a table, list item, quote or footnote so far.
     container_end: usize,
-    tables: OnceCell<Vec<Range<usize>>>,
 }
 
 impl Reader<'_> {
     fn take(&mut self, event: &Event<'_>, range: Range<usize>, definitions: &RefDefs<'_>) {
         let inner_end = if matches!(event, Event::Start(_)) { range.start } else { range.end };
         match event {
-            Event::Code(_) => self.take_code_span(range),
-            Event::Start(Tag::CodeBlock(kind)) => self.take_code_block(kind, range),
+            Event::Code(_) | Event::Start(Tag::CodeBlock(_)) => self.layout.code.push(range),
             Event::Start(Tag::HtmlBlock) => self.layout.html.push(range),
             Event::InlineHtml(_) => self.take_inline_html(range),
             Event::Start(
@@ -184,62 +156,4 @@ impl Reader<'_> {
         }
         self.layout.html.push(range);
     }
-
-    fn take_code_block(&mut self, kind: &CodeBlockKind<'_>, range: Range<usize>) {
-        self.code_end = range.end;
-        match kind {
-            CodeBlockKind::Fenced(info) if is_drawn(info) => self.layout.drawings.push(range),
-            _ => self.layout.code.push(range),
-        }
-    }
-
-    /// A span is doubted after a stray backtick, and where a bare URL, a comment or the end of a
-    /// block or cell could part it from one of its own. So is every later span of its paragraph.
-    fn take_code_span(&mut self, range: Range<usize>) {
-        let gap = self.text.part(self.code_end..range.start);
-        let paragraph = memchr::memrchr_iter(b'\n', gap.as_bytes()).find(|&at| {
-            matches!(gap.onward(at).as_bytes(), [_, b'\n', ..] | [_, b'\r', b'\n', ..])
-        });
-        let lead = gap.onward(paragraph.unwrap_or(0));
-        let last_word = lead.rsplit([' ', '\t', '\n']).next().unwrap_or_default();
-        self.in_doubt = (self.in_doubt && paragraph.is_none())
-            || ["`", "<!", "<?"].iter().any(|mark| lead.contains(mark))
-            || first_url(last_word).is_some()
-            || self.text.part(range.clone()).contains('\n')
-            || self.may_span_cells(range.clone());
-        self.code_end = range.end;
-        if !self.in_doubt {
-            self.layout.code.push(range);
-        }
-    }
-
-    /// Parsers differ on where a table can start.
-    fn may_span_cells(&self, range: Range<usize>) -> bool {
-        let span = self.text.part(range.clone());
-        span.match_indices('|').any(|(at, _)| !span.before(at).ends_with('\\'))
-            && holding(self.tables.get_or_init(|| possible_tables(self.text)), range.start)
-                .is_some()
-    }
-}
-
-/// The paragraphs with a line such as `|:-|-|`.
-fn possible_tables(text: &str) -> Vec<Range<usize>> {
-    let is_rule = |line: &str| {
-        line.contains('-')
-            && line.contains(['|', ':'])
-            && line.chars().all(|c| c.is_whitespace() || "-|:>".contains(c))
-    };
-    let mut end = 0;
-    let paragraphs = text.split_inclusive("\n\n").map(|paragraph| {
-        let start = end;
-        end += paragraph.len();
-        start..end
-    });
-    paragraphs.filter(|paragraph| text.part(paragraph.clone()).lines().any(is_rule)).collect()
-}
-
-/// Braces are how MyST, Quarto and Pandoc ask for a block to be run or passed through.
-pub(super) fn is_drawn(info: &str) -> bool {
-    let language = info.before(seek(info, 0, |c| !c.is_ascii_alphanumeric() && c != '-'));
-    info.starts_with('{') || is_one_of(language, DRAWN_LANGUAGES)
 }

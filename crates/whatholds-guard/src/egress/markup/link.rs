@@ -72,7 +72,11 @@ impl<'a> Links<'a> {
     fn reach(&self, form: Form, at: usize) -> Reach {
         let has_images = *self.has_images.get_or_init(|| self.text.contains("!["));
         let is_image = |layout: &Layout| layout.link_closed_at(at).is_none_or(|link| link.is_image);
-        let fetched = || self.layouts.all().map(|l| FetchedDefinitions::of(self.text, l)).collect();
+        let fetched = || {
+            let openings =
+                self.text.match_indices("![").filter(|(at, _)| !self.layouts.is_code(*at)).count();
+            self.layouts.all().map(|layout| FetchedDefinitions::of(layout, openings)).collect()
+        };
         let is_fetched = has_images
             && match form {
                 Form::Inline => self.layouts.all().any(is_image),
@@ -133,9 +137,9 @@ struct FetchedDefinitions<'a> {
 }
 
 impl<'a> FetchedDefinitions<'a> {
-    fn of(text: &str, layout: &'a Layout) -> Self {
+    /// `openings` is how many times `![` stands outside code.
+    fn of(layout: &'a Layout, openings: usize) -> Self {
         let images = || layout.links.iter().filter(|link| link.is_image);
-        let openings = text.match_indices("![").filter(|(at, _)| !layout.is_code(*at)).count();
         let used = images().filter_map(|image| image.definition).collect();
         Self { layout, used, has_unresolved: openings != images().count() }
     }

@@ -2,18 +2,28 @@
 //!
 //! Renderers disagree, so no one parse decides. Each scanner reads the source for everything that
 //! some renderer could take as a destination, a tag or a URL. The Markdown parser is asked only
-//! about what they find: whether it is code in every dialect, or a link and not an image.
+//! about what they find: whether code of a plain form is code in every dialect, and whether a link is no image.
 
 mod attribute;
 mod bare;
 mod destination;
 mod dialects;
+mod drawing;
+mod extent;
 mod html;
 mod layout;
+mod line;
 mod link;
+mod paragraph;
+mod plain;
+mod prose;
+mod schemeless;
+mod shown;
+mod table;
 mod tag;
 
 use dialects::Layouts;
+use shown::Undone;
 
 use super::limits::{Budget, Limit};
 use super::rule::{Breach, Rule};
@@ -49,7 +59,17 @@ pub(super) fn breaches(
     };
     scan.links()?;
     scan.tags()?;
-    scan.bare_urls();
+    scan.drawings();
+    if scan.strict {
+        scan.bare_urls(0..text.len(), Reach::Click);
+        scan.tables();
+        // These would find the same URLs again, so they wait for a text that is clean as it is written.
+        for undone in [Undone::Escapes, Undone::Markup, Undone::AllowedMarkup] {
+            if scan.found.is_empty() {
+                scan.shown_urls(undone)?;
+            }
+        }
+    }
     Ok(merged(scan.found))
 }
 
@@ -79,6 +99,10 @@ struct Scan<'a> {
 impl Scan<'_> {
     fn is_exempt(&self, at: usize) -> bool {
         self.code == Code::Exempt && self.layouts.is_code(at)
+    }
+
+    fn is_destination(&self, at: usize) -> bool {
+        self.code == Code::Exempt && self.layouts.is_destination(at)
     }
 
     /// The rule that a faulty address breaks, unless the mode lets it by.
