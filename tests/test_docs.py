@@ -19,6 +19,7 @@ RUN_BY_SCRIPT = {
     "cargo install --locked --path crates/whatholds": "scripts/test-install",
     "pip install .": "scripts/test-install",
     "bash scripts/test": ".ci/run",
+    "bash scripts/renderers --count 10000": ".ci/run",
     "bash scripts/mutants --share": ".ci/run",
 }
 # These take from minutes on an idle machine to hours, and no test runs them.
