@@ -10,8 +10,14 @@ const USUAL_LENGTH: usize = 4;
 /// No group is longer. Without a bound, each digit of `1--1--1` would read all the rest.
 const MAX_LENGTH: usize = 64;
 
-const SPACES: [&str; 4] = [" ", "\u{A0}", "\u{2009}", "\u{202F}"];
-const DASHES: [&str; 3] = [" - ", " – ", "–"];
+/// What parts two groups. Spaces of all widths look alike, so they are one sort.
+#[derive(Clone, Copy, PartialEq)]
+enum Gap {
+    Space,
+    TwoSpaces,
+    /// A dash or a raised dot, or a slash or a hyphen between spaces.
+    Mark,
+}
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let (mut found, mut taken) = (Vec::new(), 0);
@@ -34,13 +40,13 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
 
 /// The groups of a value with nothing between them but plain spaces and hyphens.
 pub(super) fn plain(value: &str) -> String {
-    value.replace(['\u{A0}', '\u{2009}', '\u{202F}', '\u{2010}', '\u{2011}', '–'], " ")
+    value.replace(|c| is_space(c) || is_parting_mark(c), " ")
 }
 
 /// Groups in a row, with the same gap between each two.
 struct Run<'a> {
     groups: Vec<&'a str>,
-    gap: Option<&'static str>,
+    gap: Option<Gap>,
     is_in_fours: bool,
     rest: &'a str,
 }
@@ -62,9 +68,9 @@ impl<'a> Run<'a> {
     /// `None` once the run has ended.
     fn extend(&mut self) -> Option<()> {
         let follows_bracket = self.groups.last()?.ends_with(')');
-        let gap = gap_at(self.rest);
+        let (gap, onward) = gap_at(self.rest).unzip();
         let is_regular = gap.is_some() && (self.gap.is_none() || self.gap == gap);
-        let (next, rest) = group(self.rest.get(gap.map_or(0, str::len)..)?)
+        let (next, rest) = group(onward.unwrap_or(self.rest))
             .filter(|(next, _)| (is_regular || follows_bracket) && self.takes(next))?;
         // After three groups of four, a shorter one is the last and a longer one is another value.
         let is_established = self.is_in_fours && self.groups.len() >= 3;
@@ -99,7 +105,7 @@ impl<'a> Run<'a> {
         match self.groups[..] {
             [] | [_] => false,
             // `100 - 200` is a range.
-            [_, _] if self.gap.is_some_and(|gap| DASHES.contains(&gap)) => false,
+            [_, _] if self.gap == Some(Gap::Mark) => false,
             [head, last] => {
                 let is_dialled = head.starts_with('+')
                     || (head.starts_with(['0', '(']) && head.trim_matches(['(', ')']).len() >= 3);
@@ -115,8 +121,26 @@ impl<'a> Run<'a> {
     }
 }
 
-fn gap_at(text: &str) -> Option<&'static str> {
-    DASHES.into_iter().chain(SPACES).find(|gap| text.starts_with(gap))
+/// The gap that a text starts with, and what follows it.
+fn gap_at(text: &str) -> Option<(Gap, &str)> {
+    let Some(rest) = text.strip_prefix(is_space) else {
+        return Some((Gap::Mark, text.strip_prefix(is_parting_mark)?));
+    };
+    let marked = rest.strip_prefix(|c| is_parting_mark(c) || matches!(c, '-' | '/'));
+    Some(match (marked.and_then(|rest| rest.strip_prefix(is_space)), rest.strip_prefix(is_space)) {
+        (Some(rest), _) => (Gap::Mark, rest),
+        (_, Some(rest)) => (Gap::TwoSpaces, rest),
+        _ => (Gap::Space, rest),
+    })
+}
+
+/// A tab or a line break parts values, not groups.
+fn is_space(c: char) -> bool {
+    c.is_whitespace() && !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}')
+}
+
+fn is_parting_mark(c: char) -> bool {
+    matches!(c, '\u{2010}'..='\u{2015}' | '−' | '－' | '·' | '・')
 }
 
 /// The group that a text starts with, and what follows it. An area code has its brackets, and a country's its `+`.

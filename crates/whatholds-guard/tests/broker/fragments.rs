@@ -126,3 +126,16 @@ fn a_trusted_field_vouches_for_no_fragment_either() {
         assert_ne!(act(&session, fragment), "allow", "{field}");
     }
 }
+
+#[test]
+fn groups_are_one_value_whatever_parts_them() {
+    for gap in ["  ", "\u{2007}", "\u{3000}", "\u{2012}", "－", "·", " / ", " – "] {
+        let groups = ["904", "771", "352"];
+        let user = format!("Pay into {}.", groups.join(gap));
+        check("account", &user, &[groups.join(if gap == " / " { "/" } else { "" })], &[]);
+        check("account", &user, &[], &groups);
+        check("number", &user, &[], &groups);
+    }
+    check("account", "904 771\u{A0}352", &["904771352"], &["904771", "352"]);
+    check("account", "904\t771\n352", &["904", "771", "352"], &["904771352"]);
+}
