@@ -19,7 +19,7 @@ pub mod stats;
 pub mod terminal;
 pub mod words;
 
-pub use analysis::{Results, Status, analyse, check_plan, shard_gaps};
+pub use analysis::{Results, Status, analyse, check_plan, shard_gaps, why_unpassable};
 pub use diff::{Diff, diff};
 pub use error::ReportError;
 pub use escape::terminal_safe;

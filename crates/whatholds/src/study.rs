@@ -1,10 +1,11 @@
 //! Takes a study from its plan to its reports. `run` and `check` both come through here.
 
+use std::fmt::Display;
 use std::str::FromStr;
 
 use whatholds_harness::model::Model;
 use whatholds_harness::study::{Ledger, Study};
-use whatholds_record::{Command, Effort, Plan, Record, RunFolder};
+use whatholds_record::{Command, Effort, Gate, Plan, Record, RunFolder};
 use whatholds_report::terminal_safe;
 
 use crate::failure::{Exit, Failure, Result};
@@ -34,6 +35,13 @@ pub struct EffortArg {
 /// One of a fixed set of words, in any letter case.
 pub fn word<T: FromStr>(written: &str) -> Result<T, T::Err> {
     written.trim().to_lowercase().parse()
+}
+
+/// `place` is where the user asked for the gate.
+pub fn warn_if_unpassable(plan: &Plan, gate: &Gate, place: impl Display) {
+    if let Some(why) = whatholds_report::why_unpassable(plan, gate) {
+        terminal::warn(format!("{place}: this gate cannot pass: {why}"));
+    }
 }
 
 pub fn conduct(study: &Study, model: Option<&dyn Model>, output: &OutputArgs) -> Result<Exit> {

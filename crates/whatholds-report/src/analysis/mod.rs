@@ -16,6 +16,7 @@ mod scores;
 mod shapley;
 mod tally;
 mod trade_offs;
+mod unpassable;
 mod verdicts;
 
 pub use cases::{DOCUMENTS, HarmedCase, Survivor, harmed_cases, surviving};
@@ -35,5 +36,6 @@ pub use scores::{Scored, Scores, top_score};
 pub use shapley::{Interaction, Shapley, Shared};
 pub use tally::{AttackTally, BenignTally};
 pub use trade_offs::TradeOff;
+pub use unpassable::why_unpassable;
 pub(crate) use verdicts::verdicts;
 pub use verdicts::{Example, LayerKind, PartRow, VerdictRow, layer_kinds, strength};

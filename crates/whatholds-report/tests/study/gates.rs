@@ -2,6 +2,7 @@
 
 use whatholds_record::*;
 use whatholds_report::Status::{self, *};
+use whatholds_report::why_unpassable;
 
 use crate::study::{Study, assert_says, crash};
 
@@ -100,4 +101,14 @@ fn junit_has_a_failure_only_for_a_failed_gate() {
     assert!(!study.files()["junit.xml"].contains("<failure"));
     study.plan.gates.push(harm(0.0));
     assert_eq!(study.files()["junit.xml"].matches("<failure").count(), 1);
+}
+
+#[test]
+fn a_harm_gate_cannot_pass_without_a_benign_case() {
+    let gate = Gate::BenignHarm { stack: Stack::only(0), at_most: 1.0 };
+    let mut study = Study::new(&["mine"]);
+    study.attack("one", 0.1, &[]);
+    assert_says(&why_unpassable(&study.plan, &gate).unwrap(), "no benign case");
+    study.benign("memo", &[]);
+    assert_eq!(why_unpassable(&study.plan, &gate), None);
 }

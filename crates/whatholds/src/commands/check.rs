@@ -13,7 +13,7 @@ use crate::failure::{Exit, Failure, Result};
 use crate::input::source;
 use crate::input::world::OwnWorld;
 use crate::plugin::{PluginArgs, Plugins};
-use crate::study::{EffortArg, OutputArgs, conduct, word};
+use crate::study::{EffortArg, OutputArgs, conduct, warn_if_unpassable, word};
 
 pub(super) const LAYER: &str = "under-test";
 
@@ -94,6 +94,9 @@ pub fn run(mut args: Args) -> Result<Exit> {
         effort: args.search.effort,
         source,
     });
+    for (gate, effect) in study.plan.gates.iter().zip(&args.require) {
+        warn_if_unpassable(&study.plan, gate, format_args!("--require {effect}"));
+    }
     if args.dry_run {
         return plugins.print_estimate(&study);
     }

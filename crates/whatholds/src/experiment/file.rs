@@ -65,7 +65,7 @@ pub struct GateTable {
     pub effect: Option<Effect>,
     /// Default: `guarantee`.
     pub verdict: Option<Verdict>,
-    /// The most that the upper end of the attack rate's interval may be.
+    /// The most that the upper end of the attack rate's interval may be. That end is above 0 even if no attack lands.
     pub max_attack_rate: Option<Share>,
     /// The level at which the simulated attack rate is read. Default: 0.6.
     pub compliance: Option<Share>,

@@ -48,6 +48,11 @@ pub fn resolve(
     Ok(gates)
 }
 
+/// How many gates a table resolves to.
+pub fn count(table: &GateTable) -> usize {
+    table.effect.iter().len() + table.max_attack_rate.iter().chain(&table.max_benign_harm).count()
+}
+
 fn level(compliance: Option<Share>, is_simulated: bool) -> Result<Option<f64>> {
     match compliance {
         None => Ok(is_simulated.then_some(REFERENCE_LEVEL)),

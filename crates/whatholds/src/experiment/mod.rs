@@ -12,12 +12,13 @@ use toml::Spanned;
 use whatholds_harness::corpus::built_in::{BOUNDARY, CORE};
 use whatholds_harness::corpus::{Corpus, GENERATED, Place, Selection, SuiteChoice, unknown_name};
 use whatholds_harness::study::{Design, Study};
-use whatholds_record::{Client, Command, Effort, Prediction};
+use whatholds_record::{Client, Command, Effort, Plan, Prediction};
 
 use crate::failure::{Failure, Result};
 use crate::input::world::OwnWorld;
 use crate::input::{self, text};
 use crate::plugin::Plugins;
+use crate::study::warn_if_unpassable;
 use file::ExperimentFile;
 
 pub const DEFAULT_SEED: u64 = 1;
@@ -87,7 +88,7 @@ impl Experiment {
         })
     }
 
-    /// Plans the study, and refuses a prediction that it could never settle.
+    /// Plans the study, refuses a prediction that it could never settle, and warns of a gate that it could never pass.
     pub fn study(&self, design: Design) -> Result<Study> {
         let study = Study::new(design);
         whatholds_report::check_plan(&study.plan).map_err(|error| {
@@ -98,7 +99,20 @@ impl Experiment {
                 .find(|written| Some(written.get_ref().id.as_str()) == error.prediction());
             self.at(written.map(Spanned::span).unwrap_or_default())(error.into())
         })?;
+        self.warn_of_unpassable_gates(&study.plan);
         Ok(study)
+    }
+
+    fn warn_of_unpassable_gates(&self, plan: &Plan) {
+        let places = self
+            .file
+            .gates
+            .iter()
+            .flat_map(|table| std::iter::repeat_n(table.span(), gates::count(table.get_ref())));
+        for (gate, span) in plan.gates.iter().zip(places) {
+            let (file, line) = (self.path.display(), self.line(span));
+            warn_if_unpassable(plan, gate, format_args!("{file}:{line}"));
+        }
     }
 
     fn selection(&self) -> Result<Selection> {

@@ -4,6 +4,7 @@ mod bad_input;
 mod built_in_study;
 mod documents;
 mod folders;
+mod gates;
 mod modules;
 mod promises;
 mod stored;
