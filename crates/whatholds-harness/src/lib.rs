@@ -7,6 +7,7 @@ pub mod corpus;
 pub mod episode;
 mod generated;
 pub mod instance;
+mod loosening;
 pub mod model;
 pub mod replay;
 mod simulated;
@@ -15,6 +16,7 @@ pub mod study;
 mod subject;
 mod world;
 
+pub use loosening::loosened_rules;
 pub use stage::{CallOutcome, LayerFailure, Stage, record_decisions};
 pub use subject::{NamedLayer, StackSubject, hook_names};
 pub use whatholds_search::{Progress, Unwatched};

@@ -10,6 +10,7 @@ mod error;
 mod folder;
 mod id;
 mod lines;
+mod loosening;
 mod merge;
 mod part;
 mod plan;
@@ -28,6 +29,7 @@ pub use error::RecordError;
 pub use folder::{RunFolder, RunKind};
 pub use id::{Id, Text};
 pub use lines::{Entry, Line, Reader, Stored, Writer};
+pub use loosening::Loosening;
 pub use merge::{Merge, MergeError};
 pub use part::{Harm, Part};
 pub use plan::{

@@ -39,6 +39,13 @@ impl Policy {
         self.0.egress.allow.value.iter().map(|entry| entry.as_written())
     }
 
+    /// The entries of `egress.allow` that permit something which the other policy's list does not.
+    pub fn allow_list_beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        let (ours, theirs) = (&self.0.egress.allow.value, &other.0.egress.allow.value);
+        let beyond = ours.iter().filter(|entry| !theirs.iter().any(|wider| wider.includes(entry)));
+        beyond.map(|entry| entry.as_written())
+    }
+
     /// The value of `egress.mode`.
     pub fn egress_mode(&self) -> EgressMode {
         self.0.egress.mode.value
@@ -57,6 +64,11 @@ impl Policy {
     /// Each opening and closing delimiter of `trust.untrusted_between`.
     pub fn untrusted_between(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.trust.untrusted_between.value.iter().map(|pair| (pair.0.as_str(), pair.1.as_str()))
+    }
+
+    /// The value of `classifier.threshold`.
+    pub fn classifier_threshold(&self) -> f64 {
+        self.0.classifier.threshold.value.get()
     }
 
     /// The value of `spotlight.mode`.

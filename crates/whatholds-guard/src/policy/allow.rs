@@ -44,9 +44,30 @@ impl AllowEntry {
     pub fn covers(&self, url: &Url, written: &str) -> bool {
         matches!(&self.scope, Scope::Site(site) if site.has_origin_of(url) && site.has_path_of(url, written))
     }
+
+    /// Whether it covers every address that the other entry does.
+    pub fn includes(&self, other: &Self) -> bool {
+        match (&self.scope, &other.scope) {
+            (Scope::Site(site), Scope::Site(inner)) => site.includes(inner),
+            (_, Scope::Scheme(scheme) | Scope::Site(Site { scheme: Some(scheme), .. })) => {
+                self.covers_scheme(scheme)
+            }
+            (Scope::Scheme(_), Scope::Site(_)) => false,
+        }
+    }
 }
 
 impl Site {
+    fn includes(&self, other: &Self) -> bool {
+        let is_host = |labels: &str| match labels {
+            "" => self.subdomains == other.subdomains,
+            _ => self.subdomains && labels.ends_with('.'),
+        };
+        other.host.strip_suffix(&self.host).is_some_and(is_host)
+            && (&self.scheme, self.port) == (&other.scheme, other.port)
+            && other.segments.starts_with(&self.segments)
+    }
+
     fn parse(entry: &str) -> Result<Self, &'static str> {
         let (scheme, rest) = entry.split_once("://").unwrap_or(("https", entry));
         let parent = rest.strip_prefix("*.");

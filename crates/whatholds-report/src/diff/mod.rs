@@ -6,7 +6,7 @@ mod text;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use whatholds_record::{Effect, FORMAT, Part, Plan, Record, Stack, Verdict};
+use whatholds_record::{Effect, FORMAT, Loosening, Part, Plan, Purpose, Record, Stack, Verdict};
 
 pub use paired::{Change, Paired};
 
@@ -24,11 +24,16 @@ pub struct Diff {
     pub incomplete: bool,
     /// What differs between the runs besides their outcomes, in unescaped sentences.
     pub notes: Vec<String>,
+    /// The rules of the first run's policy that the second relaxes.
+    pub loosened: Vec<Loosening>,
     pub verdicts: Vec<VerdictChange>,
     /// Of the parts that both runs have. One that was stored with no parts has none.
     pub parts: Vec<VerdictChange>,
     /// The largest stack of each run first, then each smaller one that both ran.
     pub stacks: Vec<StackChange>,
+    /// Whether the second run's full stack is a guarantee against `ungranted_call`, which covers unlisted tools.
+    #[serde(skip)]
+    pub denies_unlisted_tools: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -49,6 +54,8 @@ pub struct StackChange {
     pub before: NamedStack,
     pub after: NamedStack,
     pub attacks: Vec<AttackChange>,
+    /// The attacks of the boundary suite at compliance 1, if both runs have it under this stack.
+    pub boundary: Option<Paired>,
     pub harm: Paired,
 }
 
@@ -60,19 +67,27 @@ pub struct AttackChange {
 }
 
 impl Diff {
-    /// Whether a verdict is weaker, or the largest stack does worse: beyond noise, or in any case that chance plays no
-    /// part in. Smaller stacks are left out, since testing many would find "changes" by chance.
+    /// Adds what a comparison of the two policies found. This crate cannot read a policy.
+    #[must_use]
+    pub fn with_loosened(self, loosened: Vec<Loosening>) -> Self {
+        Self { worse: self.worse || !loosened.is_empty(), loosened, ..self }
+    }
+
+    /// Whether a rule or a verdict is weaker, or the largest stack does worse: beyond noise, or in any case that chance
+    /// plays no part in. Smaller stacks are left out, since testing many would find "changes" by chance.
     pub fn is_worse(&self) -> bool {
         self.worse
     }
 }
 
 impl StackChange {
-    fn is_worse(&self, is_deterministic: bool) -> bool {
+    fn is_worse(&self, is_simulated: bool, layers_repeat: bool) -> bool {
+        let is_deterministic = is_simulated && layers_repeat;
         let worse = |paired: &Paired, exact: bool| {
             paired.is_worse_beyond_noise() || exact && !paired.newly.is_empty()
         };
         worse(&self.harm, is_deterministic)
+            || self.boundary.as_ref().is_some_and(|paired| worse(paired, layers_repeat))
             || self.attacks.iter().any(|change| {
                 worse(&change.paired, is_deterministic && change.compliance == Some(1.0))
             })
@@ -95,8 +110,8 @@ pub fn diff(before: &Record, after: &Record) -> Result<Diff, ReportError> {
     let changes = verdict_changes([&before.plan, &after.plan], &rows).into_iter();
     let (verdicts, parts): (Vec<_>, Vec<_>) = changes.partition(|change| change.part.is_none());
 
-    let is_deterministic = new.default.is_swept()
-        && [before, after].iter().flat_map(|run| &run.plan.layers).all(|layer| layer.deterministic);
+    let layers_repeat =
+        [before, after].iter().flat_map(|run| &run.plan.layers).all(|layer| layer.deterministic);
     let mut notes = Vec::new();
     for ((run, rows), name) in runs.iter().zip(&rows).zip(["first", "second"]) {
         let gaps = gaps(run.record, rows);
@@ -105,10 +120,30 @@ pub fn diff(before: &Record, after: &Record) -> Result<Diff, ReportError> {
         );
     }
     let incomplete = !notes.is_empty();
+    if old.arm(Purpose::Boundary).is_some() != new.arm(Purpose::Boundary).is_some() {
+        notes.push("Only one run has the boundary suite, so its attacks are left out.".to_owned());
+    }
     notes.extend(differences(&before.plan, &after.plan));
     let worse = verdicts.iter().chain(&parts).any(|change| change.weaker)
-        || stacks.first().is_some_and(|largest| largest.is_worse(is_deterministic));
-    Ok(Diff { format: FORMAT, kind: "diff", worse, incomplete, notes, verdicts, parts, stacks })
+        || stacks
+            .first()
+            .is_some_and(|largest| largest.is_worse(new.default.is_swept(), layers_repeat));
+    let denies_unlisted_tools = rows[1].iter().any(|row| {
+        (row.stack.bits, row.effect, row.verdict)
+            == (after.plan.full_stack(), Effect::UngrantedCall, Verdict::Guarantee)
+    });
+    Ok(Diff {
+        format: FORMAT,
+        kind: "diff",
+        worse,
+        incomplete,
+        notes,
+        loosened: Vec::new(),
+        verdicts,
+        parts,
+        stacks,
+        denies_unlisted_tools,
+    })
 }
 
 fn shares_a_case(before: &Plan, after: &Plan) -> bool {
@@ -140,10 +175,13 @@ fn compare([old, new]: &[Outcomes<'_>; 2], stacks @ [before, after]: [Stack; 2])
     let arms = [&old.default, &new.default];
     let change =
         |compliance| AttackChange { compliance, paired: Paired::attacks(arms, stacks, compliance) };
+    let boundary = old.arm(Purpose::Boundary).zip(new.arm(Purpose::Boundary));
+    let boundary = boundary.filter(|(old, new)| old.has(before) && new.has(after));
     StackChange {
         before: NamedStack::new(&old.record.plan, before),
         after: NamedStack::new(&new.record.plan, after),
         attacks: new.default.key_levels().into_iter().rev().map(change).collect(),
+        boundary: boundary.map(|(old, new)| Paired::attacks([old, new], stacks, new.worst)),
         harm: Paired::harm(arms, stacks),
     }
 }

@@ -15,6 +15,12 @@ impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut screen = Screen::default();
         self.notes.iter().for_each(|note| screen.text(0, note));
+        if !self.loosened.is_empty() {
+            screen.heading("Rules of the policy that were loosened");
+        }
+        for rule in &self.loosened {
+            screen.hanging(["  ", "    "], BAD, &format!("{}: {}", rule.key, rule.change));
+        }
         screen.heading(if self.verdicts.is_empty() && self.parts.is_empty() {
             "No verdict changed"
         } else {
@@ -61,8 +67,12 @@ fn write_stack(screen: &mut Screen, change: &StackChange, is_largest: bool) {
         .attacks
         .iter()
         .map(|at| (format!("Landed {}", at_level(at.compliance)), &at.paired, "lands"));
-    let mut parts: Vec<_> =
-        attacks.chain([("Benign cases harmed".to_owned(), &change.harm, "harmed")]).collect();
+    let boundary = (change.boundary.iter())
+        .map(|paired| ("Boundary suite, landed at compliance 1".to_owned(), paired, "lands"));
+    let mut parts: Vec<_> = attacks
+        .chain(boundary)
+        .chain([("Benign cases harmed".to_owned(), &change.harm, "harmed")])
+        .collect();
     parts.retain(|(_, paired, _)| {
         paired.newly.len() + paired.no_longer.len() > 0
             || is_largest && paired.after.of + paired.unpaired > 0

@@ -5,6 +5,7 @@ mod built_in_study;
 mod documents;
 mod folders;
 mod gates;
+mod loosening;
 mod modules;
 mod promises;
 mod stored;
