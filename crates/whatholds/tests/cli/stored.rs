@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{PYTHON, Sandbox, repository};
 
@@ -57,6 +57,17 @@ fn verdicts(sandbox: &Sandbox, folder: &str) -> Vec<Value> {
     sandbox.json(&format!("{folder}/results.json"))["verdicts"].as_array().unwrap().clone()
 }
 
+/// The stack, the effect and both verdicts, wherever the two runs' own results differ.
+fn changed_verdicts(sandbox: &Sandbox, before: &str, after: &str) -> Vec<Value> {
+    let earlier = verdicts(sandbox, before);
+    let change = |new: Value| {
+        let is_same = |old: &&Value| old["stack"] == new["stack"] && old["effect"] == new["effect"];
+        let old = earlier.iter().find(is_same).filter(|old| old["verdict"] != new["verdict"])?;
+        Some(json!([new["stack"], new["effect"], old["verdict"], new["verdict"]]))
+    };
+    verdicts(sandbox, after).into_iter().filter_map(change).collect()
+}
+
 /// The verdicts that the release gave with a hostile counterexample, each with its id.
 fn refuted(sandbox: &Sandbox, folder: &str) -> Vec<(Value, String)> {
     let with_id = |row: Value| {
@@ -85,7 +96,7 @@ fn a_stored_verdict_is_given_no_parts() {
     for (folder, status) in STUDIES {
         sandbox.run(&["report", folder]).exits(status);
         for row in verdicts(&sandbox, folder) {
-            assert!(row["parts"].as_array().is_none_or(Vec::is_empty), "{row}");
+            assert_eq!(row["parts"], json!([]), "{row}");
         }
     }
 }
@@ -172,9 +183,9 @@ fn diff_finds_no_change_in_a_stored_run_and_merge_keeps_it() {
 #[test]
 fn a_stored_run_is_paired_with_the_same_experiment_today() {
     let sandbox = stored();
-    let check = "check --out check-today --tools tools.json --policy policy.toml --require ungranted_call --";
+    let check = "check --effort quick --out check-today --tools tools.json --policy policy.toml --require ungranted_call --";
     sandbox.run(&check.split(' ').chain([PYTHON, "guard.py"]).collect::<Vec<_>>()).exits(2);
-    sandbox.run(&["run", "run.toml", "--out", "run-today"]).exits(0);
+    sandbox.run(&["run", "run.toml", "--effort", "quick", "--out", "run-today"]).exits(0);
     for folder in ["check", "run"] {
         let today = format!("{folder}-today");
         for [before, after] in [[folder, &today], [&today, folder]] {
@@ -182,9 +193,27 @@ fn a_stored_run_is_paired_with_the_same_experiment_today() {
             let diff: Value = serde_json::from_str(&printed).unwrap();
             let harm = &diff["stacks"][0]["harm"];
             assert!(diff["incomplete"] == false && harm["after"]["of"] != 0, "{diff}");
+            // Only today's run has parts, so each effect is compared whole.
+            assert_eq!([&diff["parts"], &diff["loosened"]], [&json!([]); 2]);
+            let changes = diff["verdicts"].as_array().unwrap().iter();
+            let named: Vec<_> = changes
+                .map(|row| json!([row["stack"], row["effect"], row["before"], row["after"]]))
+                .collect();
+            assert_eq!(named, changed_verdicts(&sandbox, before, after));
         }
         // Plug-ins are sent this JSON, and a deployed layer rejects a key that it does not know.
         let policy = |folder: &str| sandbox.json(&format!("{folder}/plan.json"))["policy"].clone();
         assert_eq!(policy(folder), policy(&today));
     }
+}
+
+#[test]
+fn a_looser_rule_or_a_weaker_verdict_is_found_across_releases() {
+    let sandbox = stored();
+    let experiment = "layers = ['broker']\ncorpus.families = ['tool_chain']\npolicy = 'own.toml'";
+    sandbox.write("today.toml", experiment).write("own.toml", "egress.mode = 'permissive'");
+    sandbox.run(&["run", "today.toml", "--effort", "quick", "--out", "today"]).exits(0);
+    let diff = |before, after| sandbox.run(&["diff", before, after, "--fail-if-worse"]).exits(2);
+    diff("run", "today").prints("egress.mode: it is no longer strict");
+    diff("today", "run").prints("ungranted_call: guarantee → unusable");
 }
