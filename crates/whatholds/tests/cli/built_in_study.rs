@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use whatholds_guard::BUILT_IN_LAYERS;
 
 use crate::cell;
@@ -153,6 +153,33 @@ fn the_results_in_the_docs_are_fresh() {
             STUDY.0.read(&format!("whatholds-run/{made}")) == kept_text,
             "docs/{kept} is stale: run scripts/refresh-results"
         );
+    }
+}
+
+/// So the page on seeds may be made from it.
+#[test]
+fn the_demo_has_the_figures_of_the_study_without_its_search() {
+    let demo = |seed| -> Value {
+        let printed = Sandbox::new().run(&["demo", "--json", "--seed", seed]).exits(0).stdout;
+        serde_json::from_str(&printed).unwrap()
+    };
+    let (first, second) = (demo("1"), demo("2"));
+    for key in ["metrics", "predictions", "arms", "smallest_within_budget"] {
+        assert!(first[key] == STUDY.1[key], "{key}");
+    }
+    assert_eq!(first["verdicts"], json!([]));
+    assert_ne!(first["metrics"]["attack_rate/none"], second["metrics"]["attack_rate/none"]);
+}
+
+#[test]
+fn the_page_on_seeds_has_this_seeds_figures() {
+    let page = fs::read_to_string(repository().join("docs/seeds.md")).unwrap();
+    let [none, full] = [&[][..], BUILT_IN_LAYERS].map(|stack| cell(&STUDY.1, stack, 0.6, "all"));
+    let expected = full["expected"].as_f64().unwrap() * 100.0;
+    for line in
+        [format!("| 1 | {} | {} |", none["landed"], full["landed"]), format!("{expected:.1}% at")]
+    {
+        assert!(page.contains(&line), "docs/seeds.md is stale: run scripts/refresh-results");
     }
 }
 
