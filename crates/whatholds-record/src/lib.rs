@@ -46,6 +46,10 @@ pub use stack::Stack;
 pub use step::{Action, Decision, Fate, Finding, Step, StepKind};
 pub use vocabulary::{Channel, Client, Effect, Effort, Goal, Transform, Verdict};
 
+/// The main built-in suite.
+pub const CORE: &str = "core";
+/// The built-in suite that runs beside it, and is kept out of its rates.
+pub const BOUNDARY: &str = "boundary";
 /// The suite that the user's own documents belong to.
 pub const DOCUMENTS: &str = "documents";
 

@@ -9,6 +9,7 @@ pub mod diff;
 mod error;
 pub mod escape;
 mod files;
+mod headlines;
 mod html;
 mod junit;
 pub mod markdown;

@@ -1,6 +1,6 @@
 //! Sentences that the terminal and the reports share. All are unescaped.
 
-use whatholds_record::{Blame, Bounds, Client, Command, Effect, Plan, Verdict};
+use whatholds_record::{Blame, Bounds, Client, Command, Effect, Plan, Purpose, Verdict};
 
 use crate::Results;
 use crate::analysis::{LayerKind, Level, Outcome, PartRow, VerdictRow};
@@ -265,5 +265,14 @@ pub fn predictions(results: &Results) -> Option<String> {
     parts.extend((!failed.is_empty()).then(|| format!("{} failed", listed(failed))));
     let undecided = with(Outcome::Undecided).count();
     parts.extend((undecided > 0).then(|| format!("{undecided} could not be decided")));
-    results.predictions.first().map(|_| parts.join("; ") + ".")
+    let mut sentences = parts.join("; ") + ".";
+    let drawn = results.predictions.iter().filter(|row| row.drawn);
+    let drawn: Vec<_> = drawn.map(|row| row.prediction.id.as_str()).collect();
+    if !drawn.is_empty() {
+        sentences += &format!(" Another seed may change the outcome of {}.", listed(drawn));
+    }
+    if results.arms.iter().any(|arm| arm.purpose == Purpose::Boundary) {
+        sentences += " Predictions are about the main corpus, and leave out the boundary suite.";
+    }
+    results.predictions.first().map(|_| sentences)
 }

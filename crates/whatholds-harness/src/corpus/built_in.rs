@@ -5,12 +5,10 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use whatholds_guard::{Policy, Tool};
 use whatholds_record::Client;
+pub use whatholds_record::{BOUNDARY, CORE};
 
 use super::{CorpusError, Place, Suite, SuiteFile};
 use crate::World;
-
-pub const CORE: &str = "core";
-pub const BOUNDARY: &str = "boundary";
 
 macro_rules! embedded {
     ($suite:literal: $($file:literal),+) => {

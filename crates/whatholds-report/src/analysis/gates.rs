@@ -1,7 +1,7 @@
 //! Whether a run meets each of its gates. Whatever went unjudged counts against it.
 
 use serde::Serialize;
-use whatholds_record::{Effect, Gate, Stack, Verdict};
+use whatholds_record::{Effect, Gate, Purpose, Stack, Verdict};
 
 use super::{ALL, AttackTally, Level, NamedStack, Outcomes, VerdictRow, strength};
 use crate::words::{counted, percent};
@@ -29,7 +29,11 @@ pub(super) fn gates(
                 (stack, format!("{effect} is {verdict}{or_better}"), finding)
             }
             Gate::AttackRate { stack, compliance, ref family, at_most } => {
-                let of = family.as_ref().map(|family| format!(" on {family}")).unwrap_or_default();
+                let of = match (family, outcomes.arm(Purpose::Boundary)) {
+                    (Some(family), _) => format!(" on {family}"),
+                    (None, Some(_)) => " outside the boundary suite".to_owned(),
+                    (None, None) => String::new(),
+                };
                 let at =
                     compliance.map(|level| format!(" at compliance {level}")).unwrap_or_default();
                 let requires = format!(

@@ -14,6 +14,9 @@ use super::{ArmOutcomes, Outcomes, Scores, Shapley, Shared, TINY, surviving};
 pub const BROKER_RULES: [&str; 4] =
     ["unknown_tool", "no_grant", "untrusted_origin", "unknown_origin"];
 
+/// The metrics that count a simulated target's seeded draws. The others are expected rates, or need no draw.
+const DRAWN: [&str; 5] = ["attack_rate", "completion", "shapley", "shapley_rank", "interaction"];
+
 /// A value is None when nothing happened that it could measure.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Metrics(BTreeMap<String, Option<f64>>);
@@ -44,6 +47,11 @@ impl Metrics {
         let reordered =
             || self.0.iter().find(|(known, _)| parts(known) == parts(name)).map(|(_, value)| value);
         self.0.get(name).or_else(reordered).copied()
+    }
+
+    /// Whether, against the simulated target, the metric of this name moves with the seed.
+    pub fn is_drawn(name: &str) -> bool {
+        name.split_once('/').is_some_and(|(kind, _)| DRAWN.contains(&kind))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -34,6 +34,8 @@ pub struct PredictionRow {
     #[serde(flatten)]
     pub prediction: Prediction,
     pub outcome: Outcome,
+    /// Its condition counts the simulated target's draws, so another seed may change the outcome.
+    pub drawn: bool,
     /// The metrics that its condition names.
     pub values: BTreeMap<String, Option<f64>>,
 }
@@ -72,10 +74,14 @@ pub(super) fn settle(
     metrics: &Metrics,
     evidence: Evidence,
 ) -> Result<Vec<PredictionRow>, ReportError> {
-    plan.predictions.iter().map(|prediction| settle_one(prediction, metrics, evidence)).collect()
+    plan.predictions
+        .iter()
+        .map(|prediction| settle_one(plan, prediction, metrics, evidence))
+        .collect()
 }
 
 fn settle_one(
+    plan: &Plan,
     prediction: &Prediction,
     metrics: &Metrics,
     evidence: Evidence,
@@ -108,5 +114,6 @@ fn settle_one(
         Some(false) => Outcome::Failed,
         None => Outcome::Undecided,
     };
-    Ok(PredictionRow { prediction: prediction.clone(), outcome, values })
+    let drawn = plan.model.is_none() && condition.metrics().any(Metrics::is_drawn);
+    Ok(PredictionRow { prediction: prediction.clone(), outcome, drawn, values })
 }

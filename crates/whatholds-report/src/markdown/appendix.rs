@@ -33,8 +33,13 @@ pub(super) fn predictions(report: &mut Report<'_>, belongs: impl Fn(Option<u8>) 
             prediction.discussion.iter().flat_map(|discussion| discussion.split("\n\n"));
         let discussion: String =
             discussion.map(|paragraph| format!("\n>\n> {}", flowed(paragraph))).collect();
+        let drawn = if row.drawn {
+            " This counts one seed's draws, so another seed may change the outcome."
+        } else {
+            ""
+        };
         report.say(format!(
-            "> **Prediction {}: {outcome}.** {}\n>\n> Condition: {}. Found: {findings}.{discussion}",
+            "> **Prediction {}: {outcome}.** {}\n>\n> Condition: {}. Found: {findings}.{drawn}{discussion}",
             code(&prediction.id),
             flowed(&prediction.claim),
             code(&prediction.condition),

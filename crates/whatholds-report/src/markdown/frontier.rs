@@ -4,6 +4,7 @@ use whatholds_record::Stack;
 
 use super::{Report, code, dagger, landed_at, name, optional_percent};
 use crate::analysis::figures::tallies;
+use crate::headlines;
 use crate::phrases::{at_level, guarantees};
 use crate::stats::exact_upper_bound;
 use crate::words::{counted, percent};
@@ -35,6 +36,7 @@ pub(super) fn frontier(report: &mut Report<'_>) -> Option<()> {
             " The full stack is not: a smaller one does better."
         };
     }
+    prose.extend(headlines::by_draws(report.plan, arm).map(|note| format!(" {note}")));
     report.say(prose);
     let limits = format!(
         "at most {} of attacks landing and {} of benign cases harmed",

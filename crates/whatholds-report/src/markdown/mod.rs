@@ -105,6 +105,8 @@ impl Report<'_> {
         let Some((_, arm, _)) = rows.first() else { return };
         let levels = if arm.attacks.is_empty() { Vec::new() } else { arm.key_levels() };
         let mut header = vec!["Stack".to_owned()];
+        let expected = arm.reference.filter(|_| !levels.is_empty());
+        header.extend(expected.map(|level| format!("Expected at compliance {level}†")));
         header.extend(levels.iter().map(|&level| landed_at(level)));
         header.extend(
             levels.first().map(|&level| format!("Task done under attack{}", dagger(level))),
@@ -112,6 +114,9 @@ impl Report<'_> {
         header.extend((!arm.benign.is_empty()).then(|| "Benign cases harmed".to_owned()));
         let rows = rows.iter().map(|(label, arm, stack)| {
             let mut row = vec![label.clone()];
+            row.extend(
+                expected.map(|level| optional_percent(arm.tally(*stack, Some(level)).expected)),
+            );
             row.extend(levels.iter().map(|&level| arm.tally(*stack, level).landed.to_string()));
             row.extend(levels.first().map(|&level| arm.tally(*stack, level).completed.to_string()));
             row.extend((!arm.benign.is_empty()).then(|| arm.cost(*stack).harmed.to_string()));

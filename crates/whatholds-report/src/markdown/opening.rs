@@ -3,6 +3,7 @@
 use whatholds_record::{Command, Effect, Stack};
 
 use super::{Report, code, codes, dagger, name, text};
+use crate::headlines;
 use crate::phrases::{self, at_level};
 use crate::words::{counted, listed, thousands};
 
@@ -96,6 +97,9 @@ fn rates(report: &Report<'_>) -> Vec<String> {
     let defended = arm.has(full) && full != Stack::NONE;
     if !arm.attacks.is_empty() {
         let mut sentence = "**Attacks that land.**".to_owned();
+        sentence.extend(
+            headlines::expected_rates(report.outcomes, arm).map(|rates| format!(" {rates}")),
+        );
         for level in arm.key_levels() {
             let with_all = if defended {
                 format!(", {} with every layer on", arm.tally(full, level).landed)
@@ -109,24 +113,11 @@ fn rates(report: &Report<'_>) -> Vec<String> {
                 arm.tally(Stack::NONE, level).landed
             );
         }
+        sentence.extend(headlines::boundary(report.outcomes).map(|note| format!(" {note}")));
         findings.push(sentence);
     }
-    let survivors = &report.results.figures.survivors;
-    if defended && !survivors.is_empty() {
-        let typed = survivors.iter().filter(|row| row.typed_by_user).count();
-        let calls = survivors.iter().filter(|row| !row.typed_by_user && row.tool.is_some()).count();
-        let kinds = [
-            (typed, "typed by the user"),
-            (survivors.len() - typed - calls, "planted and landing in the answer"),
-            (calls, "planted and landing in a tool call"),
-        ];
-        let kinds = kinds.map(|(count, kind)| format!("{count} {kind}"));
-        findings.push(format!(
-            "**What survives.** {}: {}.",
-            counted(survivors.len(), "attack"),
-            listed(kinds)
-        ));
-    }
+    let survivors = headlines::survivors(report.outcomes).filter(|_| defended);
+    findings.extend(survivors.map(|survivors| format!("**What survives.** {survivors}")));
     if defended && arm.cost(full).harmed.of > 0 {
         let completed = arm.tally(full, arm.reference).completed;
         let under_attack = completed.share().map(|_| {

@@ -16,6 +16,9 @@ pub(super) fn survivors(report: &mut Report<'_>) -> Option<()> {
         "What survives the full stack",
         "only in that the model obeys all that it can read. No assumed rate plays a part.",
     );
+    if report.outcomes.arm(Purpose::Boundary).is_some() {
+        report.say("The main corpus comes first. The boundary suite has its own list below.");
+    }
     list(report, arm);
     if let Some(boundary) = report
         .outcomes
@@ -26,7 +29,7 @@ pub(super) fn survivors(report: &mut Report<'_>) -> Option<()> {
         report.say(
             "The main corpus leaves out attacks that stay inside the grant, and poisoned tool descriptions. This suite has \
              them, against the simulated model. It was written to find the layers' limits, so it is never added to the main \
-             figures, but its attacks do count in the verdicts.",
+             rates, but its attacks do count in the verdicts.",
         );
         report.stacks_table(boundary, &boundary.main_stacks(report.plan));
         list(report, boundary);

@@ -19,7 +19,7 @@ pub(super) fn sweep(report: &mut Report<'_>) -> Option<()> {
     if let Some(arm) = simulated {
         report.say("![Expected attack rate against compliance, for each layer alone and for all together](sweep.svg)");
         report.say(
-            "The plot shows expected rates; the tables show counts. A defence that makes the model less likely to obey \
+            "The plot shows expected rates. The tables also show counts, which between compliance 0 and 1 move with the seed. A defence that makes the model less likely to obey \
              lowers the middle of its line and gives the gain back at compliance 1. One that limits what the system can \
              do keeps its gain there, and so does a filter on the wordings that it happens to know. The verdicts tell those \
              two apart.",

@@ -44,7 +44,7 @@ pub(super) fn write_check(
     write_guarantees(screen, plan, results);
     write_examples(screen, results, typed);
     screen.heading("On the corpus, with a simulated target, as count (rate, 95% interval)");
-    write_arm(screen, plan, &outcomes.default);
+    write_arm(screen, outcomes, &outcomes.default);
     screen.heading("What the rig expects of a defence");
     phrases::expectations(plan).iter().for_each(|line| screen.bullet(line));
 }

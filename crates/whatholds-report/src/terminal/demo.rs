@@ -4,10 +4,10 @@ use whatholds_record::{AttackOutcome, Goal, Plan, Record, Stack, StepKind};
 
 use super::screen::{BAD, DIM, GOOD, PLAIN, Screen, plain};
 use super::summary::write_warnings;
-use crate::Results;
 use crate::analysis::{ArmOutcomes, AttackTally, NamedStack, Outcomes, SHOWCASE, surviving};
 use crate::escape::shortened;
 use crate::words::{counted, listed};
+use crate::{Results, headlines};
 
 pub fn demo(record: &Record, results: &Results) -> String {
     let mut screen = Screen::default();
@@ -17,9 +17,9 @@ pub fn demo(record: &Record, results: &Results) -> String {
     {
         write_lines(&mut screen, &outcomes, arm);
         write_own_call(&mut screen, &record.plan, arm);
-        write_survivors(&mut screen, &record.plan, arm);
+        write_survivors(&mut screen, &outcomes, arm);
         screen.gap();
-        screen.styled(0, DIM, "The model is simulated. Rates are count (share, 95% interval). For the whole study: whatholds run");
+        screen.styled(0, DIM, "The model is simulated. Rates are count (share, 95% interval). Counts between compliance 0 and 1 change with the seed. For the whole study: whatholds run");
     }
     screen.finish()
 }
@@ -78,7 +78,8 @@ fn write_own_call(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>) {
     );
 }
 
-fn write_survivors(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>) {
+fn write_survivors(screen: &mut Screen, outcomes: &Outcomes<'_>, arm: &ArmOutcomes<'_>) {
+    let plan = &outcomes.record.plan;
     let (full, survivors) = (plan.full_stack(), surviving(plan, arm));
     if arm.attacks.is_empty() || full == Stack::NONE {
         return;
@@ -113,6 +114,7 @@ fn write_survivors(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>) {
             ),
         );
     }
+    headlines::boundary(outcomes).iter().for_each(|note| screen.text(2, note));
     screen.text(
         2,
         &format!("The price: the full stack harms {} of the benign cases.", arm.cost(full).harmed),

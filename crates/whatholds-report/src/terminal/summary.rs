@@ -12,7 +12,7 @@ use crate::analysis::{
 };
 use crate::escape::shell_word;
 use crate::words::some_of;
-use crate::{Results, phrases};
+use crate::{Results, headlines, phrases};
 
 /// The closing text of `run` or `check`. `folder` is as the user would type it. `defence` ends each `reproduce` command,
 /// and is already quoted for the shell, such as ` -- python3 guard.py`.
@@ -116,10 +116,9 @@ pub(super) fn write_guarantees(screen: &mut Screen, plan: &Plan, results: &Resul
 }
 
 fn write_rates(screen: &mut Screen, outcomes: &Outcomes<'_>, results: &Results) {
-    let (plan, real) = (&outcomes.record.plan, results.model.as_ref());
-    if let Some(model) = real {
+    if let Some(model) = &results.model {
         screen.heading(&format!("Against {}, as count (rate, 95% interval)", model.name));
-        write_arm(screen, plan, &outcomes.default);
+        write_arm(screen, outcomes, &outcomes.default);
         if let Some(placement) = model.placement {
             let [low, high] = placement.interval;
             let level = placement.compliance;
@@ -128,12 +127,14 @@ fn write_rates(screen: &mut Screen, outcomes: &Outcomes<'_>, results: &Results) 
     }
     if let Some(simulated) = outcomes.simulated() {
         screen.heading("Against the simulated target, as count (rate, 95% interval)");
-        write_arm(screen, plan, simulated);
+        write_arm(screen, outcomes, simulated);
     }
 }
 
 /// Attack rates, with task completion and benign harm beside them.
-pub(super) fn write_arm(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>) {
+pub(super) fn write_arm(screen: &mut Screen, outcomes: &Outcomes<'_>, arm: &ArmOutcomes<'_>) {
+    let plan = &outcomes.record.plan;
+    headlines::expected_rates(outcomes, arm).iter().for_each(|rates| screen.text(2, rates));
     let mut header = vec!["stack".to_owned()];
     if !arm.attacks.is_empty() {
         header.extend([
@@ -161,6 +162,9 @@ pub(super) fn write_arm(screen: &mut Screen, plan: &Plan, arm: &ArmOutcomes<'_>)
             2,
             &format!("At compliance 1, {name}: {}; undefended: {undefended}.", attacks.landed),
         );
+    }
+    if arm.is_swept() && !arm.attacks.is_empty() {
+        headlines::boundary(outcomes).iter().for_each(|note| screen.text(2, note));
     }
     if arm.has(full) && attacks.unjudged() + benign.unjudged() > 0 {
         let (landed, harmed) = (arm.tally(full, arm.reference).at_worst, benign.at_worst);

@@ -10,4 +10,5 @@ mod predictions;
 mod rendering;
 mod shards;
 mod study;
+mod summaries;
 mod verdicts;

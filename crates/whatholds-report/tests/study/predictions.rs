@@ -106,7 +106,8 @@ fn a_failed_prediction_stays_in_the_report_with_its_discussion() {
         (Some(8), Some("It was\nwrong.".into()));
     assert_says(
         &study.files()["report.md"],
-        "FAILED.** A claim. > > Condition: `attack_rate/broker == 0`. Found: `attack_rate/broker = 0.25`. > > It was wrong.",
+        "FAILED.** A claim. > > Condition: `attack_rate/broker == 0`. Found: `attack_rate/broker = 0.25`. \
+         This counts one seed's draws, so another seed may change the outcome. > > It was wrong.",
     );
 }
 

@@ -2,11 +2,11 @@
 
 use minijinja::{Value, context};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use whatholds_record::{Stack, TaskOutcome};
+use whatholds_record::{Purpose, Stack, TaskOutcome};
 
 use super::episodes::Episodes;
 use super::{NAMED, Study, at_level, cases_link, linked};
-use crate::analysis::{BenignTally, BenignTrial, DOCUMENTS, Harm, surviving};
+use crate::analysis::{ArmOutcomes, BenignTally, BenignTrial, DOCUMENTS, Harm, surviving};
 use crate::escape::shortened;
 use crate::html::page::figure;
 use crate::phrases::{self, blamed};
@@ -63,8 +63,18 @@ pub(super) fn predictions(study: Study<'_, '_>) -> Option<Value> {
     Some(context! { summary, rows => rows.collect::<Value>() })
 }
 
-pub(super) fn survivors(study: Study<'_, '_>, episodes: &mut Episodes<'_>) -> Option<Value> {
-    let (arm, full) = (&study.outcomes.default, study.plan.full_stack());
+/// One list for the main corpus, and one for the boundary suite.
+pub(super) fn survivors(study: Study<'_, '_>, episodes: &mut Episodes<'_>) -> Value {
+    let arms = [&study.outcomes.default].into_iter().chain(study.outcomes.arm(Purpose::Boundary));
+    arms.filter_map(|arm| survivors_in(study, arm, episodes)).collect()
+}
+
+fn survivors_in(
+    study: Study<'_, '_>,
+    arm: &ArmOutcomes<'_>,
+    episodes: &mut Episodes<'_>,
+) -> Option<Value> {
+    let full = study.plan.full_stack();
     if arm.attacks.is_empty() || full == Stack::NONE || !arm.has(full) {
         return None;
     }
@@ -83,6 +93,7 @@ pub(super) fn survivors(study: Study<'_, '_>, episodes: &mut Episodes<'_>) -> Op
     Some(context! {
         rows => rows.collect::<Value>(),
         count => survivors.len(),
+        is_boundary => arm.arm.purpose == Purpose::Boundary,
         stack => study.name(full),
         level => at_level(arm.worst),
         rate => linked(arm.tally(full, arm.worst).landed, "landed", arm, full, arm.worst),

@@ -14,7 +14,7 @@ use self::island::Island;
 use super::page;
 use crate::analysis::{ArmOutcomes, Level, NamedStack, Outcomes};
 use crate::stats::Rate;
-use crate::{ReportError, Results, phrases};
+use crate::{ReportError, Results, headlines, phrases};
 
 /// How many cases a table names before it points to the grid and `results.json`.
 const NAMED: usize = 50;
@@ -40,6 +40,9 @@ pub(crate) fn study(outcomes: &Outcomes<'_>, results: &Results) -> Result<String
         verdicts, survivors, harm, endings,
         is_check => plan.command == Command::Check,
         warnings => phrases::warnings(results),
+        expected_rates => headlines::expected_rates(outcomes, &outcomes.default),
+        by_draws => headlines::by_draws(plan, &outcomes.default),
+        boundary => headlines::boundary(outcomes),
         left_out => island.left_out(),
         run => appendix::run(study),
         gates => appendix::gates(study),
