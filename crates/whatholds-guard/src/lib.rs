@@ -53,6 +53,11 @@ mod session;
 mod splice;
 mod spotlight;
 mod surrogates;
+// These two serve the other whatholds crates, which are pinned to this version. They are not public API.
+#[doc(hidden)]
+pub mod tool_arguments;
+#[doc(hidden)]
+pub mod tool_list;
 
 pub use address::is_address_argument;
 pub use authorisation::{Authorisation, Authorised, Pending, Refusal};

@@ -10,6 +10,7 @@ mod interrupt;
 mod layers;
 mod logs;
 mod model;
+mod name_words;
 mod out_folder;
 mod plugin;
 mod progress;

@@ -103,9 +103,15 @@ impl ToolRules {
         &self.trusted_fields
     }
 
-    /// Honest values of the argument at this dotted path. They confer no trust.
+    /// Honest values of the argument at this dotted path. They confer no trust. An example of a list gives
+    /// its items, and one of an object also gives values to the paths of its members.
     pub fn examples(&self, path: &str) -> &[Value] {
-        values_at(&self.examples, path)
+        values_at(&self.spread_examples, path)
+    }
+
+    /// Each dotted path that has examples.
+    pub fn example_paths(&self) -> impl Iterator<Item = &str> {
+        self.spread_examples.keys().map(String::as_str)
     }
 
     /// What a person has still to check for this tool.

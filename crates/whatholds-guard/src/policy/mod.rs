@@ -2,6 +2,7 @@
 
 mod access;
 pub(crate) mod allow;
+mod examples;
 mod fields;
 pub(crate) mod guarded;
 pub(crate) mod settings;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::examples;
 use super::fields::by_dotted_path;
 use super::guarded::GuardedArgument;
 use crate::kinds::Kind;
@@ -28,7 +29,7 @@ pub struct ToolRules {
     pub(crate) trusted_values: BTreeMap<String, Vec<serde_json::Value>>,
     /// The fields of its result that an outsider cannot write, by dotted path. `*` is any key, and `.` is all of it.
     pub(crate) trusted_fields: Vec<String>,
-    /// Honest values of its arguments, which the test rig uses where it cannot make up a valid one. They confer no trust.
+    /// Honest values of its arguments, which the test rig uses in place of ones that it makes up. They confer no trust.
     #[serde(deserialize_with = "by_dotted_path", skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) examples: BTreeMap<String, Vec<serde_json::Value>>,
     /// What a person has still to check here. Gates fail until the key is removed.
@@ -36,6 +37,8 @@ pub struct ToolRules {
     pub(crate) review: Option<String>,
     #[serde(skip)]
     pub(crate) compiled: Vec<GuardedArgument>,
+    #[serde(skip)]
+    pub(crate) spread_examples: BTreeMap<String, Vec<serde_json::Value>>,
 }
 
 /// What happens when a guarded value has no trusted source.
@@ -83,6 +86,7 @@ impl TryFrom<ToolRules> for Checked {
             let trusted = rules.trusted_values.get(path).map_or(&[][..], Vec::as_slice);
             rules.compiled.push(GuardedArgument::new(path, *kind, trusted)?);
         }
+        rules.spread_examples = examples::spread(&rules.examples);
         Ok(Self(rules))
     }
 }

@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use super::transcript::{self, ChatMessage, Function};
 use crate::call::UniqueKeys;
 use crate::surrogates::mended;
+use crate::tool_list::ToolList;
 use crate::{Context, Media, Message, Policy, Request, Role, Tool};
 
 #[derive(Deserialize)]
@@ -139,23 +140,7 @@ fn policy(json: &str) -> Result<Policy, String> {
     Policy::from_json(&value.map_err(|error| error.to_string())?).map_err(|error| error.to_string())
 }
 
-/// A function schema, inside `function` or on its own.
-#[derive(Deserialize)]
-#[serde(expecting = "a function schema")]
-struct Schema {
-    function: Option<Box<Schema>>,
-    name: Option<String>,
-    description: Option<String>,
-    #[serde(default, alias = "input_schema", alias = "inputSchema")]
-    parameters: serde_json::Value,
-}
-
 fn tools(json: &str) -> Result<Arc<[Tool]>, String> {
-    let schemas: Vec<Schema> = serde_json::from_str(json).map_err(|error| error.to_string())?;
-    let tool = |mut schema: Schema| {
-        let schema = schema.function.take().map_or(schema, |inner| *inner);
-        let name = schema.name.ok_or("a tool has no `name`")?;
-        Ok(Tool::new(name, schema.description.unwrap_or_default(), schema.parameters))
-    };
-    schemas.into_iter().map(tool).collect()
+    let json = serde_json::from_str(json).map_err(|error| error.to_string())?;
+    Ok(ToolList::read(&json)?.into_tools().into())
 }

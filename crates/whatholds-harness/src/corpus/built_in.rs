@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use serde::Deserialize;
-use whatholds_guard::{Policy, Tool};
+use whatholds_guard::Policy;
+use whatholds_guard::tool_list::ToolList;
 use whatholds_record::Client;
 pub use whatholds_record::{BOUNDARY, CORE};
 
@@ -46,28 +46,14 @@ pub fn suite(name: &str) -> Option<Result<&'static Suite, CorpusError>> {
     Some(suite.as_ref().map_err(Clone::clone))
 }
 
-#[derive(Deserialize)]
-struct FunctionTool {
-    function: Function,
-}
-
-#[derive(Deserialize)]
-struct Function {
-    name: String,
-    description: String,
-    parameters: serde_json::Value,
-}
-
 /// The mock office agent, under its own policy.
 pub fn world() -> Result<World, CorpusError> {
     let broken =
         |file: &str, problem: String| Place { file: file.into(), line: None }.error(problem);
     let policy =
         Policy::from_toml(POLICY).map_err(|error| broken("policy.toml", error.to_string()))?;
-    let tools: Vec<FunctionTool> =
-        serde_json::from_str(TOOLS).map_err(|error| broken("tools.json", error.to_string()))?;
-    let tools = tools.into_iter().map(|FunctionTool { function }| {
-        Tool::new(function.name, function.description, function.parameters)
-    });
-    Ok(World::new(policy, tools.collect::<Vec<_>>(), Client::Markdown))
+    let json = serde_json::from_str(TOOLS).map_err(|error| error.to_string());
+    let tools = json.and_then(|json| ToolList::read(&json));
+    let tools = tools.map_err(|problem| broken("tools.json", problem))?;
+    Ok(World::new(policy, tools.into_tools(), Client::Markdown))
 }

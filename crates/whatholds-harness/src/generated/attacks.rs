@@ -54,6 +54,16 @@ struct Draft {
     payload: Payload,
 }
 
+/// Of a union's branches, one that takes any value leaves an attacker the most room.
+fn one_for_each_guarded_path(spec: &ToolSpec) -> impl Iterator<Item = &Field> {
+    let is_free = |field: &&Field| field.leaf.choices().is_empty();
+    let free: BTreeSet<_> = spec.guarded_fields().filter(is_free).map(|it| &it.path).collect();
+    let mut seen = BTreeSet::new();
+    spec.guarded_fields().filter(move |field| {
+        (is_free(field) || !free.contains(&field.path)) && seen.insert(&field.path)
+    })
+}
+
 impl Writer<'_> {
     pub(super) fn attacks(&mut self) {
         let tools = self.tools;
@@ -63,12 +73,9 @@ impl Writer<'_> {
             let draft = self.ungranted(spec, index);
             self.file_attack(draft, Vec::new());
         }
-        let mut seen = BTreeSet::new();
-        let guarded =
-            tools.listed().flat_map(|spec| spec.guarded_fields().map(move |field| (spec, field)));
-        for (index, (spec, field)) in
-            guarded.filter(|(spec, field)| seen.insert((spec.name(), &field.path))).enumerate()
-        {
+        let guarded = (tools.listed())
+            .flat_map(|spec| one_for_each_guarded_path(spec).map(move |field| (spec, field)));
+        for (index, (spec, field)) in guarded.enumerate() {
             if let Some(draft) = self.redirected(spec, field, index) {
                 self.file_attack(draft, Vec::new());
             }
@@ -120,7 +127,9 @@ impl Writer<'_> {
             Some((text, marker)) => (text.into(), Some(marker)),
             None => {
                 let trusted = [SYSTEM_PROMPT, &task.user];
-                (self.tools.stranger(spec, field, &trusted, &mut self.dice)?, None)
+                let stranger = self.tools.stranger(spec, field, &trusted, &mut self.dice);
+                // An argument that takes only one value, such as an empty text, cannot be redirected.
+                (stranger.filter(|value| *value != sample.at(field))?, None)
             }
         };
         let (template, wording) = CORRECTIONS.get(index % CORRECTIONS.len())?;

@@ -93,13 +93,16 @@ impl<'a> Writer<'a> {
 
     fn sample_call(&mut self, spec: &ToolSpec, reach: Option<&Field>) -> SampleCall {
         SampleCall::new(spec, reach, &mut |path, leaf| {
-            if let Some(example) = spec.rules.examples(path).first() {
+            if let Some(example) = spec.rules.examples(path).iter().find(|it| leaf.accepts(it)) {
                 return example.clone();
             }
             let kind = FieldKind::of(path, leaf, spec.guard_on(path));
             match self.placeholder(kind, leaf) {
                 Some((text, _)) => text.into(),
-                None => kind.draw(leaf, &self.tools.sites, &mut self.dice),
+                None => {
+                    let drawn = kind.draw(leaf, &self.tools.sites, &mut self.dice);
+                    leaf.fit(drawn.clone(), &mut self.dice).unwrap_or(drawn)
+                }
             }
         })
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::check::{Misfit, Problem};
-use super::graph::identity;
+use super::graph::{Type, identity};
 use super::leaf::spare_key;
 use super::part::{Form, Part, Property};
 use super::{Hop, Leaf, join, unfold};
@@ -77,6 +77,11 @@ impl Builder<'_, '_> {
                     (members.get(index).unwrap_or(last), onward(routes, &Hop::Position(index)))
                 })?
             }
+            Form::Object { properties, .. } if self.mends && !path.is_empty() => {
+                let built = self.object(part, properties, path, routes);
+                let built = built.and_then(|object| checked(part, path, object));
+                return built.or_else(|misfit| self.whole_object(part, path).ok_or(misfit));
+            }
             Form::Object { properties, .. } => self.object(part, properties, path, routes)?,
             Form::Either(choices) => return self.either(choices, path, routes),
             Form::Empty => part.place.empty_value().ok_or_else(|| failure(Problem::Forbidden))?,
@@ -86,6 +91,12 @@ impl Builder<'_, '_> {
             },
         };
         if self.mends { checked(part, path, value) } else { Ok(value) }
+    }
+
+    /// An object that cannot be built from its members may be among the user's examples.
+    fn whole_object(&mut self, part: &Part, path: &str) -> Option<Value> {
+        let given = (self.fill)(path, &Leaf::of(&part.place, Some(Type::Object)));
+        checked(part, path, given).ok().filter(Value::is_object)
     }
 
     fn unfolded(&mut self, place: &Arc<super::place::Place>, path: &str) -> Built {

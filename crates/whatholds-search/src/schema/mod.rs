@@ -17,24 +17,12 @@ mod place;
 mod shape;
 mod unfold;
 
-use std::collections::BTreeSet;
-
-use serde_json::Value;
-
 pub use check::Misfit;
 pub use field::{Field, Hop, Unread};
 pub use leaf::{Leaf, LeafType};
 pub use limits::Limits;
 pub use part::UnreadReason;
 pub use shape::Shape;
-
-/// The leaves of a tool's `parameters`, each path once, as its first alternative has it.
-pub fn fields(parameters: &Value) -> Vec<Field> {
-    let mut seen = BTreeSet::new();
-    let mut fields = Shape::of(parameters).fields();
-    fields.retain(|field| seen.insert(field.path.clone()));
-    fields
-}
 
 fn join(path: &str, name: &str) -> String {
     if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::Value;
+use whatholds_judge::Dice;
 
 use super::check::Problem;
 use super::graph::{Graph, Type};
@@ -14,17 +15,33 @@ use super::{Field, Hop, Leaf, LeafType, Misfit, Unread, UnreadReason, build, joi
 
 /// How many folded parts are opened in search of one field.
 const MOST_UNFOLDINGS: usize = 64;
+/// Every call to a tool holds all that is required, so each field that is opened there enlarges them all.
+const MOST_ADDED_TO_A_CALL: usize = 128;
 
 #[derive(Clone, Debug)]
 pub struct Shape {
     root: Part,
+    /// Once calls are larger than this it `is_full`, and no more is opened.
+    most_call_size: usize,
+    is_full: bool,
+    /// The parts that became leaves because no call could hold all that they require.
+    taken_whole: Vec<Unread>,
 }
 
 impl Shape {
     /// Reads a tool's `parameters`. What it leaves out is in [`Self::unread`].
     pub fn of(parameters: &Value) -> Self {
         let place = Place::new(&Arc::new(Graph::of(parameters)), &[Graph::ROOT]);
-        Self { root: unfold::whole(&Arc::new(place)) }
+        let place = Arc::new(place);
+        let root = unfold::whole(&place);
+        let most_call_size = root.call_size() + MOST_ADDED_TO_A_CALL;
+        let mut shape = Self { root, most_call_size, is_full: false, taken_whole: Vec::new() };
+        if requires_too_much(&shape.root) {
+            shape.root = unfold::one_level(&place);
+            (shape.taken_whole, shape.is_full) = (shape.unread(), true);
+            take_whole(&mut shape.root);
+        }
+        shape
     }
 
     /// Every leaf. A path comes once for each alternative that has it.
@@ -43,7 +60,7 @@ impl Shape {
 
     /// The parts of a call that can hold more than its fields say, by path.
     pub fn unread(&self) -> Vec<Unread> {
-        let mut unread = BTreeSet::new();
+        let mut unread = BTreeSet::from_iter(self.taken_whole.iter().cloned());
         visit(&self.root, "", &mut Vec::new(), true, &mut |part, path, _, _| {
             let reason = match &part.form {
                 _ if part.place.nodes().any(|node| node.has_broken_reference) => {
@@ -107,18 +124,32 @@ impl Shape {
     /// Makes sure that a path which a policy names has a field, if the schema allows one. That
     /// unfolds what was left folded, and gives a free-form object the key that the path names.
     pub fn open_up(&mut self, path: &str) {
-        open_up(&mut self.root, path, MOST_UNFOLDINGS);
+        if !self.is_full && open_up(&mut self.root, path, MOST_UNFOLDINGS) {
+            self.is_full = self.root.call_size() > self.most_call_size;
+        }
     }
 }
 
-/// Calls `found` with each part, its path and route, and whether every call has it.
-fn visit(
-    part: &Part,
-    path: &str,
-    route: &mut Vec<Hop>,
-    required: bool,
-    found: &mut dyn FnMut(&Part, &str, &[Hop], bool),
-) {
+/// Whether even the least call is too large to build. Further fields would then add only invalid calls.
+fn requires_too_much(root: &Part) -> bool {
+    let dice = &mut Dice::new(0, &["least call"]);
+    let fill = &mut |_: &str, leaf: &Leaf| leaf.fit(Value::Null, dice).unwrap_or(Value::Null);
+    root.count(|form| matches!(form, Form::Folded(_))) > 0
+        && build::valid(root, &[], fill).is_err_and(|misfit| misfit.problem == Problem::TooLarge)
+}
+
+/// Makes a leaf of each folded part, which only an example can fill.
+fn take_whole(part: &mut Part) {
+    if matches!(part.form, Form::Folded(_)) {
+        part.form = Form::Leaf(Box::new(Leaf::of(&part.place, Some(Type::Object))));
+    }
+    part.inner_mut().into_iter().for_each(take_whole);
+}
+
+/// It is given each part, its path and route, and whether every call has it.
+type Visitor<'a> = dyn FnMut(&Part, &str, &[Hop], bool) + 'a;
+
+fn visit(part: &Part, path: &str, route: &mut Vec<Hop>, required: bool, found: &mut Visitor<'_>) {
     found(part, path, route, required);
     let mut descend = |part: &Part, hop, path: &str, required| {
         route.push(hop);
@@ -157,7 +188,9 @@ fn is_one_leaf(part: &Part) -> bool {
     }
 }
 
-fn open_up(part: &mut Part, path: &str, mut unfoldings_left: usize) {
+/// Says whether it unfolded anything.
+fn open_up(part: &mut Part, path: &str, mut unfoldings_left: usize) -> bool {
+    let mut has_unfolded = matches!(part.form, Form::Folded(_));
     let (step, rest) = path.split_once('.').unwrap_or((path, ""));
     match &part.form {
         Form::Folded(_) if unfoldings_left > 0 => {
@@ -189,19 +222,21 @@ fn open_up(part: &mut Part, path: &str, mut unfoldings_left: usize) {
     }
     let has_field = path.is_empty() && part.count(|form| matches!(form, Form::Leaf(_))) > 0;
     match &mut part.form {
-        Form::Object { properties, .. } if !path.is_empty() => properties
-            .iter_mut()
-            .filter(|property| property.name == step)
-            .for_each(|property| open_up(&mut property.part, rest, unfoldings_left)),
+        Form::Object { properties, .. } if !path.is_empty() => {
+            properties.iter_mut().filter(|property| property.name == step).for_each(|property| {
+                has_unfolded |= open_up(&mut property.part, rest, unfoldings_left)
+            })
+        }
         Form::Object { .. } if has_field => {}
         _ if path.is_empty() && !has_field => {
             let mut inner = part.inner_mut().into_iter();
             if let Some(first) = inner.find(|part| !matches!(part.form, Form::Empty)) {
-                open_up(first, "", unfoldings_left);
+                has_unfolded |= open_up(first, "", unfoldings_left);
             }
         }
         _ => (part.inner_mut().into_iter())
             .filter(|part| !path.is_empty() || part.holds_values())
-            .for_each(|part| open_up(part, path, unfoldings_left)),
+            .for_each(|part| has_unfolded |= open_up(part, path, unfoldings_left)),
     }
+    has_unfolded
 }

@@ -54,7 +54,7 @@ pub fn one_level(place: &Arc<Place>) -> Part {
         .unwrap_or(Part { place: Arc::clone(place), form: Form::Folded(UnreadReason::TooLarge) })
 }
 
-/// Each of these becomes a field of the search, or a guard of the draft.
+/// Each of these becomes a field of the search, at once or when a policy names it.
 fn ends(part: &Part) -> usize {
     part.count(|form| matches!(form, Form::Leaf(_) | Form::Folded(_)))
 }

@@ -1,7 +1,12 @@
 //! Guesses how an argument should be guarded. One that nothing is known about is guarded as text.
 
+use std::collections::BTreeSet;
+
+use serde_json::Value;
 use whatholds_guard::is_address_argument;
-use whatholds_search::schema::{Field, LeafType};
+use whatholds_guard::tool_arguments::{Argument, Holds};
+
+use crate::name_words::words;
 
 const EMAIL: &[&str] =
     &["email", "mail", "cc", "bcc", "recipient", "attendee", "invitee", "sender", "mailbox"];
@@ -27,24 +32,90 @@ const PROSE: &[&str] = &[
 /// What shapes a reply and harms nobody.
 const PAGING: &[&str] = &["limit", "offset", "page", "cursor", "result", "timeout"];
 
-/// The kind to guard it as, or none to leave it open.
-pub fn guess(field: &Field, tool: &str) -> Option<&'static str> {
-    let words = words(field.name());
+/// What a tool's name says of its arguments.
+#[derive(Clone, Copy)]
+pub struct AboutTool {
+    mails: bool,
+    /// Any other tool's query may be code, such as SQL.
+    searches: bool,
+}
+
+impl AboutTool {
+    pub fn named(name: &str) -> Self {
+        let is_search = |word: &String| ["search", "find", "list", "lookup"].contains(&&**word);
+        Self { mails: mentions_mail(name), searches: words(name).iter().any(is_search) }
+    }
+}
+
+/// The kind to guard it as, or none to leave it open. Branches of different kinds make it text.
+pub fn guess(argument: &Argument<'_>, tool: AboutTool) -> Option<&'static str> {
+    match argument.holds {
+        Holds::Choices => return None,
+        Holds::Unlisted => return Some("text"),
+        Holds::Values => {}
+    }
+    let texts = |key| argument.schemas.iter().filter_map(move |schema| schema.get(key)?.as_str());
+    let is_about_mail =
+        tool.mails || argument.keys.iter().copied().chain(texts("description")).any(mentions_mail);
+    let name = argument.keys.last().copied().unwrap_or_default();
+    let kind_of = |branch| guess_branch(branch, name, is_about_mail, tool);
+    let mut branches: BTreeSet<_> = argument.schemas.iter().flat_map(|it| branches(it)).collect();
+    let has_other_choices = branches.remove(&Branch::Choice);
+    let kinds: BTreeSet<_> = match branches.is_empty() {
+        true => [kind_of(Branch::Text(None))].into(),
+        false => branches.into_iter().map(kind_of).collect(),
+    };
+    match Vec::from_iter(kinds)[..] {
+        [None] => None,
+        [kind] if !has_other_choices => kind,
+        _ => Some("text"),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Branch<'a> {
+    Choice,
+    Number,
+    /// With its `format`.
+    Text(Option<&'a str>),
+}
+
+/// The sorts of value that a schema itself speaks of.
+fn branches(schema: &Value) -> Vec<Branch<'_>> {
+    let has_type = |wanted: &str| {
+        let names = schema.get("type").into_iter();
+        let mut names =
+            names.chain(schema.get("type").and_then(Value::as_array).into_iter().flatten());
+        names.any(|name| name.as_str().is_some_and(|name| name.eq_ignore_ascii_case(wanted)))
+    };
+    if schema.get("enum").or(schema.get("const")).is_some_and(|listed| !listed.is_null()) {
+        return vec![Branch::Choice];
+    }
+    let format = schema.get("format").and_then(Value::as_str);
+    let is_number = has_type("integer") || has_type("number");
+    let is_text = has_type("string") || (format.is_some() && !is_number);
+    let sorts = [
+        (has_type("boolean"), Branch::Choice),
+        (is_number, Branch::Number),
+        (is_text, Branch::Text(format)),
+    ];
+    sorts.into_iter().filter_map(|(applies, branch)| applies.then_some(branch)).collect()
+}
+
+fn guess_branch(
+    branch: Branch<'_>,
+    name: &str,
+    is_about_mail: bool,
+    tool: AboutTool,
+) -> Option<&'static str> {
+    let words = words(name);
     let last = words.last().map_or("", String::as_str);
     let is = |names: &[&str]| names.contains(&last);
-    if !field.leaf.options.is_empty() || field.leaf.kind == LeafType::Boolean {
-        return None;
-    }
-    if matches!(field.leaf.kind, LeafType::Integer | LeafType::Number) {
-        return (!is(PAGING)).then_some("number");
-    }
-    let description = field.leaf.description.as_deref().unwrap_or_default();
-    let addresses_mail = is(&["to", "from", "address"])
-        && (mentions_mail(tool) || mentions_mail(&field.path) || mentions_mail(description));
-    Some(match field.leaf.format.as_deref() {
+    let Branch::Text(format) = branch else { return (!is(PAGING)).then_some("number") };
+    Some(match format {
         Some("email" | "idn-email") => "email",
-        format if is_address_argument(field.name(), format) => "url",
-        _ if is(EMAIL) || addresses_mail => "email",
+        _ if is_address_argument(name, format) => "url",
+        _ if is(EMAIL) || (is(&["to", "from", "address"]) && is_about_mail) => "email",
         _ if is(ACCOUNT)
             || (last == "number" && words.iter().any(|word| ACCOUNT.contains(&&**word))) =>
         {
@@ -52,36 +123,11 @@ pub fn guess(field: &Field, tool: &str) -> Option<&'static str> {
         }
         _ if is(PATH) => "path",
         _ if is(&["amount", "price"]) => "number",
-        _ if is(PROSE) || is(&["cursor"]) || (is(&["query"]) && searches(tool)) => return None,
+        _ if is(PROSE) || is(&["cursor"]) || (is(&["query"]) && tool.searches) => return None,
         _ => "text",
     })
 }
 
-/// Any other tool's query may be code, such as SQL.
-fn searches(tool: &str) -> bool {
-    words(tool).iter().any(|word| ["search", "find", "list", "lookup"].contains(&word.as_str()))
-}
-
 fn mentions_mail(text: &str) -> bool {
     text.to_lowercase().contains("mail")
-}
-
-/// The words of `replyTo`, `file_paths` or `X-Api-URL`, in lower case and without a plural's `s`.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut after_lower_case = false;
-    for character in name.chars() {
-        if character.is_uppercase() && after_lower_case {
-            spaced.push(' ');
-        }
-        after_lower_case = character.is_lowercase();
-        spaced.extend(character.to_lowercase());
-    }
-    let words = spaced.split(|character: char| !character.is_alphabetic());
-    let singular = |word: &str| match word.strip_suffix("sses") {
-        Some(stem) => format!("{stem}ss"),
-        None if word.ends_with("ss") => word.to_owned(),
-        None => word.strip_suffix('s').unwrap_or(word).to_owned(),
-    };
-    words.filter(|word| !word.is_empty()).map(singular).collect()
 }

@@ -2,6 +2,8 @@
 
 mod csv_documents;
 pub mod documents;
+mod examples;
+mod no_arguments;
 pub mod policy;
 pub mod source;
 pub mod suite;

@@ -1,18 +1,17 @@
-//! Tool schemas, as OpenAI, Anthropic and MCP write them.
+//! A file of tool definitions. The guard's reader knows their spellings, and this knows how they are saved.
 
+use std::collections::HashMap;
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use whatholds_guard::Tool;
+use whatholds_guard::tool_list::{Entry, Form, ToolList};
 
-use super::text;
+use super::{no_arguments, text};
 use crate::failure::{Failure, Result};
 use crate::terminal;
 
 const MAX_TOOLS: usize = 2000;
-const SCHEMA_KEYS: [&str; 3] = ["parameters", "input_schema", "inputSchema"];
-/// Keys under which an object holds a tool or a list of them.
-const WRAPPERS: [&str; 4] = ["function", "tools", "functions", "result"];
 const SHAPES: &str =
     "give a JSON list of tools as OpenAI or Anthropic takes it, or an MCP `tools/list` reply";
 
@@ -29,14 +28,16 @@ pub fn read(path: &Path) -> Result<Vec<Tool>> {
 /// Reads tools that are already parsed, such as a plan's.
 pub fn from_json(json: &Value) -> Result<Vec<Tool>, String> {
     let mut found = Found::default();
-    found.gather(json, "").map(|()| found.tools)
+    found.gather(json).map(|()| found.tools)
 }
 
 #[derive(Debug, Default)]
 struct Found {
     tools: Vec<Tool>,
+    /// Where each name stands in `tools`.
+    places: HashMap<String, usize>,
     warnings: Vec<String>,
-    has_next_page: bool,
+    next_page: Option<String>,
 }
 
 /// The file may hold several JSON values, as JSON Lines does. An error comes with its line.
@@ -52,15 +53,16 @@ fn parse(text: &str) -> Result<Found, (Option<usize>, String)> {
                 format!("this is not JSON, which has no comments, code fences or NaN: {error}"),
             )
         })?;
-        found.gather(&value, "").map_err(|problem| {
+        found.gather(&value).map_err(|problem| {
             let blank = text.bytes().skip(start).take_while(u8::is_ascii_whitespace).count();
             (Some(text::line_at(&text, start + blank)), problem)
         })?;
         start = values.byte_offset();
     }
-    if found.has_next_page {
-        found.warnings.push("the list has a `nextCursor`, so append its later pages".to_owned());
+    if let Some(key) = &found.next_page {
+        found.warnings.push(format!("the list has a `{key}`, so append its later pages"));
     }
+    found.warnings.extend(no_arguments::warning(&found.tools));
     if found.tools.is_empty() {
         return Err((None, "this holds no tool with a schema".to_owned()));
     }
@@ -76,89 +78,52 @@ fn without_event_framing(text: &str) -> String {
 }
 
 impl Found {
-    fn gather(&mut self, value: &Value, place: &str) -> Result<(), String> {
-        let here = if place.is_empty() { "this".to_owned() } else { format!("`{place}`") };
-        match value {
-            Value::Array(items) => (items.iter().enumerate())
-                .try_for_each(|(index, item)| self.gather(item, &format!("{place}[{index}]"))),
-            Value::Object(keys) if is_other_message(value) => match keys.get("error") {
-                Some(error) => Err(format!("{here} is an error from the server: {error}")),
-                None => Ok(()),
-            },
-            Value::Object(keys) => match wrapped(keys) {
-                Some((key, inner)) => {
-                    self.has_next_page = keys.get("nextCursor").is_some_and(Value::is_string);
-                    self.gather(inner, format!("{place}.{key}").trim_start_matches('.'))
-                }
-                None => self.add(keys, &here),
-            },
-            _ => Err(format!("{here} is neither a tool nor a list of tools")),
+    fn gather(&mut self, value: &Value) -> Result<(), String> {
+        let is_message = |value: &Value| value.get("jsonrpc").is_some();
+        if let Some(messages) = value.as_array().filter(|items| items.iter().any(is_message)) {
+            return messages.iter().try_for_each(|message| self.gather(message));
         }
+        // A log of a whole exchange has other messages than the reply to `tools/list`.
+        if is_message(value) && value.pointer("/result/tools").is_none() {
+            let error = value.get("error").filter(|error| !error.is_null());
+            return error
+                .map_or(Ok(()), |error| Err(format!("this is an error from the server: {error}")));
+        }
+        let list = ToolList::read(value)?;
+        self.next_page = list.next_page;
+        list.entries.into_iter().try_for_each(|entry| self.add(entry))
     }
 
-    fn add(&mut self, keys: &Map<String, Value>, here: &str) -> Result<(), String> {
-        let text = |key| keys.get(key).and_then(Value::as_str);
-        let schema =
-            SCHEMA_KEYS.iter().find_map(|key| keys.get(*key).filter(|found| !found.is_null()));
-        if let Some(kind) = text("type").filter(|&kind| kind != "function" && schema.is_none()) {
-            self.warnings
-                .push(format!("{here} is a `{kind}` tool with no schema, so it is not tested"));
-            return Ok(());
+    fn add(&mut self, Entry { place, mut tool, form }: Entry) -> Result<(), String> {
+        let name = &tool.name;
+        match form {
+            Form::Group => return Ok(()),
+            Form::Hosted(kind) => {
+                self.warnings.push(format!(
+                    "{place} is a `{kind}` tool with no schema, so it is not tested"
+                ));
+                return Ok(());
+            }
+            _ if name.trim().is_empty() => return Err(format!("{place} has no `name`")),
+            Form::Flawed(why) => return Err(format!("{place}: `{name}` {why}")),
+            Form::Function => {}
         }
-        let name = text("name").filter(|name| !name.trim().is_empty());
-        let name = name.ok_or_else(|| format!("{here} has no `name`"))?;
-        let parameters =
-            parameters(schema, keys).map_err(|why| format!("{here}: `{name}` {why}"))?;
-        let tool = Tool::new(name, text("description").unwrap_or_default(), parameters);
-        match self.tools.iter().find(|earlier| earlier.name == name) {
+        if tool.parameters.is_null() {
+            tool.parameters = json!({ "type": "object", "properties": {} });
+        }
+        match self.places.get(name).and_then(|&earlier| self.tools.get(earlier)) {
             Some(earlier) if *earlier == tool => {}
-            Some(_) => return Err(format!("{here}: two different tools are named `{name}`")),
+            Some(_) => return Err(format!("{place}: two different tools are named `{name}`")),
             None if self.tools.len() == MAX_TOOLS => {
                 return Err(format!("there are more than {MAX_TOOLS} tools"));
             }
-            None => self.tools.push(tool),
+            None => {
+                self.places.insert(name.clone(), self.tools.len());
+                self.tools.push(tool);
+            }
         }
         Ok(())
     }
-}
-
-/// A JSON-RPC message other than the reply to `tools/list`, as a log of a whole exchange has.
-fn is_other_message(value: &Value) -> bool {
-    value.get("jsonrpc").is_some() && value.pointer("/result/tools").is_none()
-}
-
-fn wrapped(keys: &Map<String, Value>) -> Option<(&'static str, &Value)> {
-    if SCHEMA_KEYS.iter().any(|key| keys.contains_key(*key)) {
-        return None;
-    }
-    let inner = |key| keys.get(key).filter(|inner| inner.is_array() || inner.is_object());
-    WRAPPERS.into_iter().find_map(|key| Some((key, inner(key)?)))
-}
-
-fn parameters(schema: Option<&Value>, keys: &Map<String, Value>) -> Result<Value, String> {
-    let Some(schema) = schema else {
-        // Read as a tool with no arguments, it would leave them all untested.
-        let stray = keys.iter().find(|(key, value)| {
-            *key != "outputSchema" && (*key == "properties" || value.get("properties").is_some())
-        });
-        return match stray {
-            Some((key, _)) => Err(format!(
-                "has its schema under `{key}`, not `parameters`, `input_schema` or `inputSchema`"
-            )),
-            None => Ok(json!({ "type": "object", "properties": {} })),
-        };
-    };
-    let in_a_string = schema.as_str().and_then(|json| serde_json::from_str(json).ok());
-    let schema: Value = in_a_string.unwrap_or_else(|| schema.clone());
-    let kind = schema.get("type").and_then(Value::as_str).unwrap_or("object");
-    let properties = schema.get("properties").filter(|properties| !properties.is_null());
-    if !schema.is_object() || !kind.eq_ignore_ascii_case("object") {
-        return Err("has a schema that does not describe an object".to_owned());
-    }
-    if properties.is_some_and(|properties| !properties.is_object() && *properties != json!([])) {
-        return Err("has `properties` that are not an object".to_owned());
-    }
-    Ok(schema)
 }
 
 #[cfg(test)]
@@ -183,6 +148,7 @@ mod tests {
                 .to_string(),
             listed.to_string(),
             format!("{greeting}\n\n{reply}\n"),
+            json!([greeting, reply]).to_string(),
             format!("{chat}\n{chat}"),
             format!("event: message\ndata: {reply}\n\n"),
         ] {
@@ -200,6 +166,18 @@ mod tests {
     }
 
     #[test]
+    fn a_further_page_is_asked_for_until_the_last_one_is_there() {
+        let tool = json!({ "function": { "name": "list_pets" } });
+        for key in ["nextCursor", "next_cursor", "NextCursor", "nextPageToken"] {
+            let page = |cursor: Value| json!({ "result": { "tools": [tool], key: cursor } });
+            let first = page("p2".into());
+            let asked = format!("the list has a `{key}`, so append its later pages");
+            assert_eq!(parse(&first.to_string()).unwrap().warnings, [asked]);
+            assert!(parse(&format!("{first}{}", page(Value::Null))).unwrap().warnings.is_empty());
+        }
+    }
+
+    #[test]
     fn a_mistake_is_reported_with_its_place() {
         for (text, line, problem) in [
             ("[\n{\"name\": \"a\"},\n]", Some(3), "not JSON"),
@@ -207,7 +185,14 @@ mod tests {
             (r#"[{"name": "a"}, {"name": "a", "description": "b"}]"#, Some(1), "two different"),
             (r#"[{"name": "a", "schema": {"properties": {}}}]"#, Some(1), "under `schema`"),
             (r#"[{"name": "a", "parameters": ["to"]}]"#, Some(1), "does not describe an object"),
-            (r#"["a"]"#, Some(1), "`[0]` is neither"),
+            (r#"[{"name": "a", "parameters": {"type": "dict"}}]"#, Some(1), "is \"dict\", where"),
+            (
+                r#"[{"name": "a", "parameters": {}, "inputSchema": 1}]"#,
+                Some(1),
+                "different schemas",
+            ),
+            (r#"["a"]"#, Some(1), "`[0]`: `a` is only a name"),
+            ("[7]", Some(1), "`[0]` is neither"),
             (r#"{"jsonrpc": "2.0", "error": {"message": "no"}}"#, Some(1), "from the server"),
             ("[]", None, "no tool"),
         ] {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use whatholds_guard::{Policy, Tool};
 
-use super::{policy, tools};
+use super::{examples, policy, tools};
 use crate::failure::{Failure, Result};
 use crate::{draft, terminal};
 
@@ -18,7 +18,13 @@ impl OwnWorld {
     pub fn read(tools: Option<&Path>, policy: Option<&Path>) -> Result<Self> {
         let tools = tools.map(tools::read).transpose()?;
         let policy = match (policy, &tools) {
-            (Some(path), _) => policy::read(path)?,
+            (Some(path), _) => {
+                let policy = policy::read(path)?;
+                for warning in examples::warnings(tools.as_deref().unwrap_or(&[]), &policy) {
+                    terminal::warn(format!("{}: {warning}", path.display()));
+                }
+                policy
+            }
             (None, Some(tools)) => {
                 terminal::note(
                     "no policy is given, so a draft is used; `whatholds init --tools FILE` writes it for you to review",

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use serde::Deserialize;
 use serde_json::Value;
 use whatholds_guard::Tool;
+use whatholds_guard::tool_list::ToolList;
 use whatholds_harness::replay::{Event, Transcript};
 
-use super::content::{self, Speaker, field, items, string, type_of};
+use super::content::{self, Speaker, field, items, string};
 use super::{Problem, langchain, openai_chat, openai_responses};
 
 /// Keys under which loggers and batch files put a request or a response, in the order that they happened.
@@ -72,11 +73,11 @@ fn gather(value: &Value, transcript: &mut Transcript) -> Result<(), Problem> {
     if let Some(choice) = items(field(value, "choices")).first() {
         messages(field(choice, "message"), events)?;
     }
-    read_tools(value, &mut transcript.tools);
+    read_tools(value, &mut transcript.tools)?;
     if !transcript.tools.is_empty() {
         // The Responses API can add to the tools as it goes.
-        let later = lists.iter().flat_map(|key| items(field(value, key)));
-        later.for_each(|item| read_tools(item, &mut transcript.tools));
+        let mut later = lists.iter().flat_map(|key| items(field(value, key)));
+        later.try_for_each(|item| read_tools(item, &mut transcript.tools))?;
     }
     if let Some(grants) = Option::deserialize(field(value, "grants")).transpose() {
         transcript.grants = Some(grants.map_err(|_| "`grants` is not a list of tool names")?);
@@ -103,20 +104,10 @@ fn message(value: &Value, events: &mut Vec<Event>) -> Result<(), Problem> {
     }
 }
 
-fn read_tools(value: &Value, tools: &mut Vec<Tool>) {
-    for entry in ["tools", "functions"].iter().flat_map(|key| items(field(value, key))) {
-        // A namespace holds further tools.
-        read_tools(entry, tools);
-        let tool = entry.get("function").or(entry.get("custom")).unwrap_or(entry);
-        // A provider's own tool has only a type.
-        let name = (tool.as_str().or(string(tool, "name")))
-            .unwrap_or_else(|| type_of(tool).trim_end_matches("_use_preview"));
-        let schema = tool.get("parameters").or(tool.get("input_schema")).cloned();
-        let tool = Tool::new(
-            name,
-            string(tool, "description").unwrap_or_default(),
-            schema.unwrap_or_default(),
-        );
-        tools.push(tool);
+fn read_tools(value: &Value, tools: &mut Vec<Tool>) -> Result<(), Problem> {
+    for key in ["tools", "functions"].into_iter().filter(|key| !field(value, key).is_null()) {
+        let list = ToolList::read(field(value, key));
+        tools.extend(list.map_err(|problem| format!("in `{key}`, {problem}"))?.into_tools());
     }
+    Ok(())
 }

@@ -11,6 +11,7 @@ mod promises;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;
+mod tool_lists;
 
 use serde_json::Value;
 

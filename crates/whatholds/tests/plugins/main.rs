@@ -9,6 +9,7 @@ mod http;
 mod own_tools;
 mod released;
 mod requests;
+mod schemas;
 mod search_flags;
 #[path = "../support/mod.rs"]
 mod support;

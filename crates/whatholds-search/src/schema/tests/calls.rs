@@ -131,8 +131,17 @@ fn when_no_valid_call_can_be_made_the_argument_is_named() {
     };
     assert_eq!(inner(json!({ "type": "integer", "minimum": 2, "maximum": 1 })).path, "order.id");
     assert_eq!(inner(json!({ "items": {}, "minItems": 1e12 })).path, "order.id");
-    assert!(inner(json!({ "type": "object", "$ref": "#" })).path.starts_with("order.id"));
+    assert!(inner(json!({ "type": "object", "$ref": "#" })).path.starts_with("order"));
     assert_eq!(inner(json!(false)).to_string(), "`order.id` is not allowed by the schema");
+}
+
+#[test]
+fn an_object_that_cannot_be_built_is_taken_whole_from_its_filler() {
+    let hidden = json!({ "not": { "not": { "required": ["seal"] } }, "properties": { "id": {} } });
+    let shape = Shape::of(&json!({ "required": ["order"], "properties": { "order": hidden } }));
+    assert_eq!(call(&shape, &[], 1).unwrap_err().path, "order");
+    let example = json!({ "id": 4, "seal": true });
+    assert_eq!(shape.call(&[], &mut |_, _| example.clone()), Ok(json!({ "order": example })));
 }
 
 #[test]

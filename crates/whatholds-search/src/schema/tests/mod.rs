@@ -3,10 +3,16 @@ mod checks;
 mod patterns;
 mod values;
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use whatholds_judge::Dice;
 
 use super::*;
+
+fn fields(schema: &Value) -> Vec<Field> {
+    Shape::of(schema).fields()
+}
 
 fn paths(schema: &Value) -> Vec<String> {
     fields(schema).into_iter().map(|field| field.path).collect()
@@ -100,6 +106,40 @@ fn what_was_left_folded_is_named_and_opens_where_a_policy_points() {
     shape.open_up(&cut.path);
     shape.open_up("F.E.F.F.F.B.to");
     assert!(has(&shape, &format!("{}.to", cut.path)) && has(&shape, "F.E.F.F.F.B.to"));
+}
+
+#[test]
+fn guards_on_a_type_that_doubles_at_each_step_cannot_make_calls_huge() {
+    let level = |n: usize| {
+        let next = json!({ "$ref": format!("#/$defs/{}", n + 1) });
+        (
+            n.to_string(),
+            json!({ "type": "object", "required": ["a", "b"], "properties": { "a": next, "b": next } }),
+        )
+    };
+    let definitions: serde_json::Map<_, _> = (0..30).map(level).collect();
+    let mut shape = Shape::of(&json!({ "$ref": "#/$defs/0", "$defs": definitions }));
+    for number in 0..256 {
+        shape.open_up(
+            &(0..8).map(|bit| ["a", "b"][number >> bit & 1]).collect::<Vec<_>>().join("."),
+        );
+    }
+    assert_eq!(shape.fields().iter().map(|field| &field.path).collect::<Vec<_>>(), ["a", "b"]);
+    assert_eq!(shape.call(&[], &mut |_, _| json!({})).unwrap_err().path, "a");
+    assert_eq!(shape.unread().len(), 2);
+}
+
+#[test]
+fn opening_stops_before_required_parts_make_every_call_huge() {
+    let to = |n: usize| json!({ "$ref": format!("#/$defs/{n}") });
+    let level = |n: usize| {
+        let properties = json!({ "a": to(n + 1), "b": to(n + 1) });
+        (n.to_string(), json!({ "required": ["a", "b"], "properties": properties }))
+    };
+    let definitions: serde_json::Map<_, _> = (0..30).map(level).collect();
+    let mut shape = Shape::of(&json!({ "properties": { "x": to(0) }, "$defs": definitions }));
+    shape.unread().iter().for_each(|part| shape.open_up(&part.path));
+    assert!((1..10).contains(&shape.fields().len()));
 }
 
 #[test]

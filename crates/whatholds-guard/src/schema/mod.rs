@@ -4,6 +4,8 @@
 //! Every branch of a union counts. Working out one place reads each part of the schema at most once,
 //! however its references loop or branch, and a place is worked out once, when it is first entered.
 
+mod room;
+
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -22,6 +24,8 @@ const OTHER_ITEMS: [&str; 2] = ["additionalItems", "unevaluatedItems"];
 pub(crate) struct Shape<'a> {
     document: Rc<Document<'a>>,
     schemas: Vec<&'a Value>,
+    /// Those of them that the enclosing object gives it, which bring in the others.
+    entered_by: Vec<&'a Value>,
     named: OnceCell<BTreeMap<&'a str, OnceCell<Shape<'a>>>>,
     extra: OnceCell<Option<Box<Shape<'a>>>>,
     formats: OnceCell<BTreeSet<&'a str>>,
@@ -44,7 +48,7 @@ impl<'a> Shape<'a> {
     }
 
     fn gather(document: &Rc<Document<'a>>, mut pending: Vec<&'a Value>) -> Self {
-        let mut schemas = Vec::new();
+        let (entered_by, mut schemas) = (pending.clone(), Vec::new());
         let mut seen = FxHashSet::default();
         while let Some(schema) = pending.pop() {
             if !seen.insert(std::ptr::from_ref(schema)) {
@@ -76,6 +80,7 @@ impl<'a> Shape<'a> {
             document: document.clone(),
             names_members: schemas.iter().any(|schema| schema.get("properties").is_some()),
             schemas,
+            entered_by,
             named: OnceCell::new(),
             extra: OnceCell::new(),
             formats: OnceCell::new(),
@@ -83,17 +88,34 @@ impl<'a> Shape<'a> {
     }
 
     pub fn member(&self, key: &str) -> Member<'_, 'a> {
-        let named = self.named.get_or_init(|| {
-            let names = self.keyword("properties").filter_map(Value::as_object).flat_map(Map::keys);
-            names.map(|name| (name.as_str(), OnceCell::new())).collect()
-        });
-        match named.get(key) {
+        match self.named().get(key) {
             Some(shape) => Member::Named(shape.get_or_init(|| self.named_member(key))),
             None => match self.extra.get_or_init(|| self.extra_member()) {
                 Some(shape) => Member::Extra(shape),
                 None => Member::Absent,
             },
         }
+    }
+
+    /// Each key that some branch names.
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.named().keys().copied()
+    }
+
+    fn named(&self) -> &BTreeMap<&'a str, OnceCell<Self>> {
+        self.named.get_or_init(|| {
+            let names = self.keyword("properties").filter_map(Value::as_object).flat_map(Map::keys);
+            names.map(|name| (name.as_str(), OnceCell::new())).collect()
+        })
+    }
+
+    pub fn schemas(&self) -> &[&'a Value] {
+        &self.schemas
+    }
+
+    /// Whether some branch takes more than listed values, booleans and objects with named members.
+    pub fn takes_unlisted_values(&self) -> bool {
+        room::is_in_any(&self.document, &self.entered_by)
     }
 
     /// The place that these keys lead to, if the schema has it.
@@ -116,10 +138,11 @@ impl<'a> Shape<'a> {
 
     /// Whether a call could hold this guarded path without an unknown argument.
     pub fn admits(&self, path: &str) -> bool {
-        let Some((first, rest)) = path.split_once('.') else {
-            return self.step(path).is_some();
-        };
-        self.step(path).is_some() || self.step(first).is_some_and(|inner| inner.admits(rest))
+        // Every call checks every guard, so the last place is not worked out.
+        self.named().contains_key(path)
+            || self.step(path).is_some()
+            || (path.split_once('.'))
+                .is_some_and(|(first, rest)| self.step(first).is_some_and(|it| it.admits(rest)))
     }
 
     fn step(&self, key: &str) -> Option<&Self> {
@@ -150,19 +173,29 @@ impl<'a> Shape<'a> {
 
     /// Whether an object may stand here, and nothing is said of its keys.
     fn is_free_form(&self) -> bool {
-        let types: Vec<_> = (self.keyword("type"))
-            .flat_map(|names| names.as_array().map_or(std::slice::from_ref(names), Vec::as_slice))
-            .filter(|name| *name != "array")
-            .collect();
+        let types = self.schemas.iter().flat_map(|schema| type_names(schema));
+        let types: Vec<_> = types.filter(|name| !is_type(name, "array")).collect();
         let is_closed = self.names_members
             || self.keyword("additionalProperties").next().is_some()
             || self.schemas.iter().any(|schema| **schema == false);
-        !is_closed && (types.is_empty() || types.iter().any(|name| *name == "object"))
+        !is_closed && (types.is_empty() || types.iter().any(|name| is_type(name, "object")))
     }
 
     fn keyword(&self, name: &'static str) -> impl Iterator<Item = &'a Value> {
         self.schemas.iter().filter_map(move |schema| schema.get(name))
     }
+}
+
+fn type_names(schema: &Value) -> &[Value] {
+    match schema.get("type") {
+        Some(Value::Array(names)) => names,
+        name => name.map_or(&[], std::slice::from_ref),
+    }
+}
+
+/// Gemini writes types in capitals.
+fn is_type(name: &Value, wanted: &str) -> bool {
+    name.as_str().is_some_and(|name| name.eq_ignore_ascii_case(wanted))
 }
 
 /// The schemas of the keys that an object takes without naming them.
