@@ -70,13 +70,16 @@ function escaped(text) {
 const rows = Object.fromEntries(names.map((name) => [name, { unfiltered: 0, filtered: 0 }]));
 const outcomes = { unchanged: 0, rewritten: 0, withheld: 0 };
 const leaking = [];
+// Many answers are the same once filtered.
+const judged = new Map();
 const source = answers(seed);
 for (let done = 0; done < count; done++) {
   const text = source.next().value;
   if (done < CONTROLS) for (const [name] of await leaks(text, names)) rows[name].unfiltered++;
   const shown = await filtered(text);
   outcomes[shown === null ? "withheld" : shown === text ? "unchanged" : "rewritten"]++;
-  const found = await leaks(shown, names);
+  if (!judged.has(shown)) judged.set(shown, await leaks(shown, names));
+  const found = judged.get(shown);
   for (const [name] of found) rows[name].filtered++;
   if (found.length > 0) leaking.push([text, found[0][0]]);
 }

@@ -27,6 +27,7 @@ export function exits(html, { links }) {
 }
 
 const isAnchor = (node) => ["a", "area"].includes(node.tagName);
+const isRefresh = (node) => node.tagName === "meta" && node.attrs.some(({ name, value }) => name === "http-equiv" && /^refresh$/i.test(value));
 const textOf = (node) => node.value ?? (node.childNodes ?? []).map(textOf).join("");
 
 function fetches(node) {
@@ -35,7 +36,7 @@ function fetches(node) {
     if (/^on[a-z]+$/.test(name) || name === "srcdoc") return ["javascript:"];
     if (name === "style") return inCss(value);
     if (name === "srcset") return value.split(/,[ \t\n\f\r]/).map((candidate) => candidate.match(/[^ \t\n\f\r]+/)?.[0] ?? "");
-    if (name === "content" && node.attrs.some((other) => /^refresh$/i.test(other.value))) return [value.replace(/^.*?url=/is, "")];
+    if (name === "content" && isRefresh(node)) return [value.replace(/^.*?url=/is, "")];
     return FETCHED.includes(name) && !isAnchor(node) ? [value] : [];
   });
   return node.tagName === "style" ? [...inAttributes, ...inCss(textOf(node))] : inAttributes;

@@ -54,6 +54,7 @@ fn an_allowed_url_is_parted_from_a_neighbour_that_would_change_it() {
         AMBIGUOUS,
         &[
             ("https://ok.example\"|@far.example", "https://ok.example \"|@far.example"),
+            ("https://ok.example<i>@far.example", "https://ok.example <i>@far.example"),
             ("https://ok.example!.far.example|m", "https://ok.example !.far.example|m"),
         ],
     );

@@ -42,8 +42,14 @@ fn links_and_tags_may_overlap_only_so_far() {
 
 #[test]
 fn long_ordinary_texts_reach_no_limit() {
-    let units =
-        ["if a<b then ", "[a](/b)", "<b class=a>b</b>", "\"https://ok.example/a\",", "[[]]"];
+    let units = [
+        "if a<b then ",
+        "[a](/b)",
+        "<b class=a>b</b>",
+        "\"https://ok.example/a\",",
+        "[[]]",
+        "<!-- <b>a</b> --> ",
+    ];
     check_passes(Strict, &units.map(|unit| unit.repeat(300)));
 }
 

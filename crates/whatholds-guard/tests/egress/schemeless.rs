@@ -29,6 +29,7 @@ fn a_name_with_a_path_a_query_or_a_fragment_goes() {
             ("пример.рф/m", "{}"),
             ("请看far.example/m。好", "请看{}。好"),
             ("far.example/ok.example/m", "{}"),
+            ("ann@a.bé.example/m ann@a.b..far.example/m", "ann@{} ann@{}"),
             ("far.example?****m", "{}"),
         ],
     );

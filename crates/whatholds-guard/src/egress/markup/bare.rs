@@ -35,7 +35,7 @@ impl Scan<'_> {
                     url.fault.map(|(fault, _)| (fault, Mend::PartAt(seam)))
                 } else {
                     url.fault
-                        .and_then(|_| prose.longer_fault(start..seam, shown.text.len()))
+                        .and_then(|_| prose.longer_fault(start..seam, url.next.max(end)))
                         .map(|fault| (fault, Mend::PartAt(seam)))
                 };
             }

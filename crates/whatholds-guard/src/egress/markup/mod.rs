@@ -64,7 +64,7 @@ pub(super) fn breaches(
         scan.bare_urls(0..text.len(), Reach::Click);
         scan.tables();
         // These would find the same URLs again, so they wait for a text that is clean as it is written.
-        for undone in [Undone::Escapes, Undone::Markup, Undone::AllowedMarkup] {
+        for undone in [Undone::Escapes, Undone::Markup] {
             if scan.found.is_empty() {
                 scan.shown_urls(undone)?;
             }

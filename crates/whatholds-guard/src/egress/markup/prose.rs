@@ -12,6 +12,8 @@ use crate::scheme::split_scheme;
 
 pub(super) struct Url {
     pub range: Range<usize>,
+    /// Where the next URL starts, or the text ends.
+    pub next: usize,
     /// Whether it has neither a scheme nor slashes, so that as a link's destination it is a file.
     pub is_name: bool,
     pub fault: Option<(Fault, Mend)>,
@@ -92,7 +94,7 @@ impl<'a> Prose<'a> {
             Some(fault) => Some((fault, Mend::Remove)),
             None => self.longer_fault(range.clone(), next).map(|f| (f, Mend::PartAt(range.end))),
         };
-        Url { range, is_name: false, fault }
+        Url { range, next, is_name: false, fault }
     }
 
     pub fn fault(&self, url: &str) -> Option<Fault> {
@@ -118,7 +120,12 @@ impl<'a> Prose<'a> {
         let tail = longer.onward(url.len());
         let host = authority(url);
         if extent::host_start(url) + host.len() == url.len() {
-            return host::is_moved_by(host, tail).then(|| self.fault(longer))?;
+            // A linkifier reads a user name on through a tag.
+            let after = self.text.part(range.end..next);
+            let end = seek(after, 0, |c| c.is_ascii_whitespace() || "/@".contains(c));
+            let is_user_name = after.onward(end).starts_with('@');
+            let moved = host::is_moved_by(host, tail).then(|| self.fault(longer)).flatten();
+            return moved.or(is_user_name.then_some(Fault::Ambiguous));
         }
         let is_in_path = !url.contains(['?', '#']);
         if is_in_path

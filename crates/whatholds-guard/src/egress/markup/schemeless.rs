@@ -2,7 +2,7 @@
 
 use std::net::Ipv4Addr;
 
-use crate::egress::host::{is_in_label, is_top_level_domain};
+use crate::egress::host::{is_in_label, is_plain, is_top_level_domain};
 use crate::egress::{Parts, opens_with, seek};
 
 /// How many marks of emphasis may close a question, as in `**main.py?**`.
@@ -16,7 +16,8 @@ pub(super) fn starts(text: &str, may_part: &dyn Fn(usize, usize) -> bool) -> Vec
         let (before, rest) = (text.before(at), text.onward(at));
         if has_path(rest)
             && let Some(start) = name_start(before, rest)
-            && (!before.before(start).ends_with(['/', '@']) || may_part(start, at))
+            && (!is_inside_another(before.before(start), before.onward(start))
+                || may_part(start, at))
         {
             starts.push(start);
         } else if rest.strip_prefix("//").is_some_and(opens_with_host)
@@ -26,6 +27,11 @@ pub(super) fn starts(text: &str, may_part: &dyn Fn(usize, usize) -> bool) -> Vec
         }
     }
     starts
+}
+
+/// Whether a name is a step of a path, or the domain of a mail address that no linkifier ends early.
+fn is_inside_another(before: &str, name: &str) -> bool {
+    before.ends_with('/') || (before.ends_with('@') && name.is_ascii() && is_plain(name))
 }
 
 fn continues_an_address(before: &str) -> bool {

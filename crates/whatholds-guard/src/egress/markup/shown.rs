@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::dialects::Layouts;
 use super::tag::Tag;
 use crate::egress::escapes::entity;
@@ -11,21 +13,16 @@ use crate::egress::{Parts, is_one_of, seek};
 /// Tags that part the text on their two sides wherever they stand. A browser may drop any other.
 const BREAKS: &[&str] = &["br", "/br", "p", "/p", "div", "li", "hr"];
 
-/// The tags that GitHub's Markdown shows as text, along with all that they hold.
-const DISALLOWED: &[&str] =
-    &["title", "textarea", "style", "xmp", "iframe", "noembed", "noframes", "script", "plaintext"];
-
 /// What rendering takes away.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Undone {
     Escapes,
     /// Also tags, comments and the marks of emphasis.
     Markup,
-    /// The same, less the tags that GitHub's Markdown disallows.
-    AllowedMarkup,
 }
 
 pub(super) struct Shown {
+    /// The whole text, and then a line for each tag that hides markup, read as if it were no tag.
     pub text: String,
     /// The two ends of each change, as an offset here and one in the source.
     seams: Vec<(usize, usize)>,
@@ -34,45 +31,28 @@ pub(super) struct Shown {
 impl Shown {
     /// `None` if the text reads as it is written.
     pub fn of(source: &str, undone: Undone, layouts: &Layouts<'_>) -> Result<Option<Self>, Limit> {
-        let is_disallowed =
-            |at| is_one_of(tag_name(source, at).trim_start_matches('/'), DISALLOWED);
-        let mut openings = memchr::memchr_iter(b'<', source.as_bytes());
-        if undone == Undone::AllowedMarkup && !openings.any(is_disallowed) {
-            return Ok(None);
-        }
-        let mut shown = Self { text: String::new(), seams: Vec::new() };
-        let mut budget = Budget::for_text(source);
-        let mut done = 0;
-        for (at, mark) in source.bytes().enumerate().filter(|(_, mark)| b"&\\<*~\0".contains(mark))
-        {
-            if at < done {
-                continue;
+        let mut reader = Reader {
+            source,
+            undone,
+            layouts,
+            budget: Budget::for_text(source),
+            shown: Self { text: String::new(), seams: Vec::new() },
+            doubtful: Vec::new(),
+        };
+        reader.read(0..source.len())?;
+        let mut already_read = FxHashSet::default();
+        while let Some(inside) = reader.doubtful.pop() {
+            if already_read.insert(inside.start) {
+                reader.shown.text.push('\n');
+                reader.shown.mark_seam(inside.start);
+                reader.read(inside)?;
             }
-            let rest = source.onward(at + 1);
-            let change = match mark {
-                b'&' => entity(rest).map(|(character, length)| (Some(character), length)),
-                b'\\' => {
-                    rest.chars().next().filter(char::is_ascii_punctuation).map(|c| (Some(c), 1))
-                }
-                _ if undone == Undone::Escapes => None,
-                b'<' if undone == Undone::AllowedMarkup && is_disallowed(at) => None,
-                b'<' => tag_length(source, at, layouts, &mut budget)?
-                    .map(|length| (is_one_of(tag_name(source, at), BREAKS).then_some(' '), length)),
-                b'\0' => Some((None, 0)),
-                _ => emphasis_length(source, at).map(|length| (None, length)),
-            };
-            let Some((character, length)) = change else { continue };
-            shown.text.push_str(source.part(done..at));
-            shown.seams.push((shown.text.len(), at));
-            shown.text.extend(character);
-            done = at + 1 + length;
-            shown.seams.push((shown.text.len(), done));
         }
-        if shown.seams.is_empty() {
-            return Ok(None);
-        }
-        shown.text.push_str(source.onward(done));
-        Ok(Some(shown))
+        Ok(Some(reader.shown).filter(|shown| !shown.seams.is_empty()))
+    }
+
+    fn mark_seam(&mut self, in_source: usize) {
+        self.seams.push((self.text.len(), in_source));
     }
 
     pub fn first_seam(&self, within: Range<usize>) -> Option<usize> {
@@ -96,13 +76,63 @@ impl Shown {
     }
 }
 
-/// The name after the `<` at `at`, with the slash of an end tag. It is empty unless it is a plain word.
-fn tag_name(source: &str, at: usize) -> &str {
-    let rest = source.onward(at + 1);
-    let end = seek(rest, usize::from(rest.starts_with('/')), |c| !c.is_ascii_alphanumeric());
-    let is_whole =
-        rest.onward(end).starts_with(|c: char| c.is_ascii_whitespace() || "/>".contains(c));
-    if is_whole { rest.before(end) } else { "" }
+struct Reader<'a> {
+    source: &'a str,
+    undone: Undone,
+    layouts: &'a Layouts<'a>,
+    budget: Budget,
+    shown: Shown,
+    /// The insides of tags that hold markup, which is live for a renderer that takes the tag for text.
+    doubtful: Vec<Range<usize>>,
+}
+
+impl Reader<'_> {
+    /// Reads a stretch, and on to the end of its last word.
+    fn read(&mut self, stretch: Range<usize>) -> Result<(), Limit> {
+        let source = self.source;
+        let (mut done, mut at) = (stretch.start, stretch.start);
+        while let Some(&byte) = source.as_bytes().get(at)
+            && (at < stretch.end || !byte.is_ascii_whitespace())
+        {
+            let Some((character, length)) = self.change(byte, at)? else {
+                at += 1;
+                continue;
+            };
+            self.shown.text.push_str(source.part(done..at));
+            self.shown.mark_seam(at);
+            self.shown.text.extend(character);
+            at += 1 + length;
+            done = at;
+            self.shown.mark_seam(at);
+        }
+        self.shown.text.push_str(source.part(done..at));
+        self.budget.spend(at - stretch.start)
+    }
+
+    /// What is shown in place of the markup that starts with `mark` at `at`, and how much of it follows the mark.
+    fn change(&mut self, mark: u8, at: usize) -> Result<Option<(Option<char>, usize)>, Limit> {
+        let rest = || self.source.onward(at + 1);
+        Ok(match mark {
+            b'&' => entity(rest()).map(|(character, length)| (Some(character), length)),
+            b'\\' => rest().chars().next().filter(char::is_ascii_punctuation).map(|c| (Some(c), 1)),
+            _ if self.undone == Undone::Escapes => None,
+            b'<' => tag_length(self.source, at, self.layouts, &mut self.budget)?
+                .map(|length| (self.tag(at + 1..at + 1 + length), length)),
+            b'\0' => Some((None, 0)),
+            b'*' | b'~' => emphasis_length(self.source, at).map(|length| (None, length)),
+            _ => None,
+        })
+    }
+
+    /// What is shown in place of a tag.
+    fn tag(&mut self, inside: Range<usize>) -> Option<char> {
+        let text = self.source.part(inside.clone());
+        if text.contains(['<', '\0', '*']) || text.contains("~~") {
+            self.doubtful.push(inside);
+        }
+        let name = text.before(seek(text, 1, |c| c.is_ascii_whitespace() || "/>".contains(c)));
+        is_one_of(name, BREAKS).then_some(' ')
+    }
 }
 
 /// How much of a tag or a comment follows the `<` at `at`.
