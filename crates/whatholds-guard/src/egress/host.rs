@@ -22,7 +22,7 @@ pub(super) fn is_top_level_domain(label: &str) -> bool {
     }
 }
 
-/// Whether every linkifier reads on through this character of a label.
+/// Whether linkifiers read on through this character of a label.
 pub(super) fn is_in_label(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_alphanumeric() || c == '-';
@@ -30,7 +30,7 @@ pub(super) fn is_in_label(c: char) -> bool {
     let category = CodePointMapData::<GeneralCategory>::new().get(c);
     !(c.is_whitespace()
         || c.is_control()
-        || matches!(c, '｜' | '\u{FEFF}')
+        || c == '｜'
         || GeneralCategoryGroup::Punctuation.contains(category))
 }
 
@@ -42,7 +42,9 @@ pub(super) fn is_unspaced(c: char) -> bool {
 /// Whether no linkifier or emphasis can end this host early, as they do `far.example..ok.example`.
 pub(super) fn is_plain(authority: &str) -> bool {
     let host = authority.before(seek(authority, 0, |c| c == ':'));
-    let is_word = |word: &str| !word.is_empty() && word.chars().all(is_in_label);
+    // To JavaScript a byte order mark is a space, and a browser drops it from a host.
+    let is_word =
+        |word: &str| !word.is_empty() && word.chars().all(|c| is_in_label(c) && c != '\u{FEFF}');
     authority.starts_with('[')
         || host.strip_suffix('.').unwrap_or(host).split(['.', '_']).all(is_word)
 }

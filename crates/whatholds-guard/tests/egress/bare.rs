@@ -19,6 +19,7 @@ fn a_url_goes_and_the_punctuation_round_it_stays() {
             ("https://例え.example/m x", "{} x"),
             ("https://far.example/m—yes", "{}—yes"),
             ("https://far.example/m\u{A0}yes", "{}\u{A0}yes"),
+            ("https://far.example/m\u{FEFF}yes", "{}\u{FEFF}yes"),
             ("https://far.example's", "{}'s"),
             ("https://far.example[1]", "{}[1]"),
             ("http://[2001:db8::7]/m.", "{}."),
@@ -81,6 +82,7 @@ fn a_url_whose_host_clients_read_differently_goes() {
             ("https://far.example..cdn.example", "{}"),
             ("_https://far.example_.cdn.example", "_{}"),
             ("https://far.example·a.cdn.example", "{}"),
+            ("https://far.example\u{FEFF}.cdn.example", "{}"),
             (&long, "{}"),
         ],
     );

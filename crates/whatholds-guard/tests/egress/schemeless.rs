@@ -12,6 +12,7 @@ fn a_host_after_two_slashes_goes() {
             ("Open //cdn.far.example/m now.", "Open {} now."),
             ("(//far.example), and ://far.example", "({}), and :{}"),
             ("[plot](https: //far.example/p.svg)", "[plot](https: {})"),
+            ("ann@ok.example//far.example", "ann@ok.example{}"),
             ("//localhost/m //[2001:db8::7]/m //192.0.2.7", "{} {} {}"),
         ],
     );
@@ -30,6 +31,7 @@ fn a_name_with_a_path_a_query_or_a_fragment_goes() {
             ("请看far.example/m。好", "请看{}。好"),
             ("far.example/ok.example/m", "{}"),
             ("ann@a.bé.example/m ann@a.b..far.example/m", "ann@{} ann@{}"),
+            ("far\u{FEFF}.example/m far\u{FEFF}ok.example/m", "{} {}"),
             ("far.example?****m", "{}"),
         ],
     );
@@ -46,7 +48,7 @@ fn files_code_and_allowed_hosts_stay() {
             "// a comment, 7 // 2, a//b.c, //TODO, //. and //[a] or 1.5/2.5 and .com/a",
             "Route 192.0.2.0/24, (10.0.0.0/8) and 192.0.2.0/24",
             "ok.example/a, //ok.example, a.cdn.example?b and wiki.example/docs/c",
-            "[Setup](setup.md#install) and [more](notes.md?plain=1)",
+            "https://ok.example [Setup](setup.md#install) and [more](notes.md?plain=1)",
             "ann@far.example/bob",
             "`far.example/m`",
         ],
@@ -60,6 +62,7 @@ fn a_relative_destination_is_a_name_where_a_client_may_show_it_as_text() {
         LINK,
         &[
             ("a](far.example/m)", "a]({})"),
+            ("https://ok.example[a](far.example/m)", "https://ok.example[a]({})"),
             ("[a](far.example/m b)", "[a]({} b)"),
             ("[a|b](far.example/m)\n-|-", "[a|b]({})\n-|-"),
         ],

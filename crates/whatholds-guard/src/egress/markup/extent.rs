@@ -18,8 +18,10 @@ pub(super) fn length(text: &str) -> usize {
         has_path |= "/?#".contains(c);
         // A line break or a tab, as a JSON string writes it.
         let is_escaped_space = previous == '\\' && "nrt".contains(c);
-        let ends =
-            depth < 0 || is_escaped_space || ends_url(c) || (!has_path && ends_host(previous, c));
+        let ends = depth < 0
+            || is_escaped_space
+            || ends_url(c)
+            || if has_path { c == '\u{FEFF}' } else { ends_host(previous, c) };
         previous = c;
         ends
     });
@@ -34,7 +36,7 @@ pub(super) fn host_start(url: &str) -> usize {
 
 fn ends_url(c: char) -> bool {
     c.is_whitespace()
-        || matches!(c, '<' | '>' | '"' | '`' | '|' | '«' | '»' | '\u{FEFF}' | '،' | '؛' | '؟' | '।')
+        || matches!(c, '<' | '>' | '"' | '`' | '|' | '«' | '»' | '،' | '؛' | '؟' | '।')
         || matches!(c, '\u{2012}'..='\u{2026}' | '\u{3001}'..='\u{3011}' | '！' | '（' | '）' | '，' | '：' | '；' | '？')
 }
 

@@ -14,6 +14,8 @@ pub(super) struct Paragraph {
     open_brackets: usize,
     /// Whether a line has started with a bracket, as a definition does.
     may_define: bool,
+    /// Whether a URL runs into a bracket, which some renderers then take for part of it.
+    has_swallowed_bracket: bool,
     /// Whether a line such as `|:-|-|` may make a table of it.
     has_rule: bool,
     /// The first `|` inside a span or a link, where a table would start a new cell.
@@ -42,7 +44,7 @@ impl Paragraph {
             && line.chars().all(|c| c.is_whitespace() || "-|:".contains(c));
         self.may_define |= line.trim_start().starts_with('[');
         self.in_doubt |= may_open_a_block(line);
-        let (mut at, mut prose_start) = (0, 0);
+        let (mut at, mut prose_start, mut last_bracket) = (0, 0, 0);
         while !self.in_doubt {
             at = seek(line, at, |c| "`\\<[]|~".contains(c));
             let rest = line.onward(at);
@@ -58,6 +60,8 @@ impl Paragraph {
                 [b'<', ..] => is_plain_tag(rest).then_some(1),
                 [b'[', ..] => {
                     self.open_brackets += 1;
+                    self.has_swallowed_bracket |= ends_in_a_url(line.part(last_bracket..at));
+                    last_bracket = at;
                     Some(1)
                 }
                 [b']', ..] => self.close_bracket(start + at, rest),
@@ -88,9 +92,8 @@ impl Paragraph {
         };
         let code = rest.part(marks..close);
         // A URL takes in the backtick after it, and links and emphasis pair backticks by rules of their own.
-        let last_word = prose.rsplit([' ', '\t']).next().unwrap_or(prose);
         let in_label = self.open_brackets > 0;
-        if first_url(last_word).is_some()
+        if ends_in_a_url(prose)
             || (in_label && code.contains(['[', ']', '`']))
             || (code.contains('`') && code.contains(['*', '_', '~']))
         {
@@ -112,12 +115,16 @@ impl Paragraph {
             if !rest.onward(end).starts_with(')') || !has_paired_quotes(inside) {
                 return None;
             }
-            if !inside.contains(char::is_whitespace) {
+            if !inside.contains(char::is_whitespace) && !self.has_swallowed_bracket {
                 self.destinations.push(start + 2..start + end);
             }
         }
         Some(1)
     }
+}
+
+fn ends_in_a_url(prose: &str) -> bool {
+    first_url(prose.rsplit([' ', '\t']).next().unwrap_or(prose)).is_some()
 }
 
 fn may_open_a_block(line: &str) -> bool {

@@ -36,7 +36,14 @@ fn is_inside_another(before: &str, name: &str) -> bool {
 
 fn continues_an_address(before: &str) -> bool {
     let before = before.trim_end_matches('/');
-    before.strip_suffix(':').unwrap_or(before).ends_with(|c: char| c.is_ascii_alphanumeric())
+    let before = before.strip_suffix(':').unwrap_or(before);
+    // A mail address becomes a link of its own, so the text after it starts afresh.
+    let is_mail = before.trim_end_matches(is_in_name).ends_with('@');
+    before.ends_with(|c: char| c.is_ascii_alphanumeric()) && !is_mail
+}
+
+fn is_in_name(c: char) -> bool {
+    is_in_label(c) || "._".contains(c)
 }
 
 fn opens_with_host(text: &str) -> bool {
@@ -62,7 +69,7 @@ fn name_start(before: &str, path: &str) -> Option<usize> {
     let without_digits = before.trim_end_matches(|c: char| c.is_ascii_digit());
     let has_digits = without_digits.len() < before.len();
     let before = without_digits.strip_suffix(':').filter(|_| has_digits).unwrap_or(before);
-    let mut start = before.trim_end_matches(|c| is_in_label(c) || "._".contains(c)).len();
+    let mut start = before.trim_end_matches(is_in_name).len();
     // Such an underscore may be emphasis, and then the name starts after it.
     for mark in ["._", "_.", "__", "-_", "_-"] {
         start += before.onward(start).rfind(mark).map_or(0, |at| at + mark.len() - 1);
