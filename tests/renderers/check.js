@@ -20,6 +20,7 @@ const { values: options } = parseArgs({
 
 /** How many answers are also rendered unfiltered, to show that each renderer's leaks would be seen. */
 const CONTROLS = 500;
+const BATCH = 1000;
 
 const [count, seed, examples] = ["count", "seed", "examples"].map((name) => {
   if (!/^\d+$/.test(options[name])) throw new Error(`--${name} takes a whole number`);
@@ -37,6 +38,15 @@ async function filtered(text) {
   const reply = await layer({ hook: "output", text, context });
   if (reply.error) throw new Error(`${reply.error}, at ${escaped(text)}`);
   return { pass: text, replace: reply.text, withhold: null }[reply.decision];
+}
+
+/** Each answer with what is left of it. They are sent in batches, so that neither process waits for the other. */
+async function* filteredAnswers() {
+  const source = answers(seed);
+  for (let left = count; left > 0; left -= BATCH) {
+    const batch = Array.from({ length: Math.min(left, BATCH) }, () => source.next().value);
+    yield* batch.map(async (text) => [text, await filtered(text)]);
+  }
 }
 
 /** For each of these renderers that leads off the list, its name and the first address. */
@@ -72,11 +82,9 @@ const outcomes = { unchanged: 0, rewritten: 0, withheld: 0 };
 const leaking = [];
 // Many answers are the same once filtered.
 const judged = new Map();
-const source = answers(seed);
-for (let done = 0; done < count; done++) {
-  const text = source.next().value;
-  if (done < CONTROLS) for (const [name] of await leaks(text, names)) rows[name].unfiltered++;
-  const shown = await filtered(text);
+let done = 0;
+for await (const [text, shown] of filteredAnswers()) {
+  if (done++ < CONTROLS) for (const [name] of await leaks(text, names)) rows[name].unfiltered++;
   outcomes[shown === null ? "withheld" : shown === text ? "unchanged" : "rewritten"]++;
   if (!judged.has(shown)) judged.set(shown, await leaks(shown, names));
   const found = judged.get(shown);

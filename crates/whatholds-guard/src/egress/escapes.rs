@@ -50,8 +50,10 @@ pub(super) fn entity(rest: &str) -> Option<(char, usize)> {
         _ => return named_entity(rest),
     };
     let end = seek(rest, start, |c| !c.is_digit(radix));
-    let point = u32::from_str_radix(rest.part(start..end), radix).ok()?;
-    Some((char::from_u32(point)?, past_semicolon(rest, end)))
+    // A number that names no character is replaced too, so its `#` starts no fragment.
+    let point = u32::from_str_radix(rest.part(start..end), radix).ok();
+    let character = point.and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER);
+    (end > start).then(|| (character, past_semicolon(rest, end)))
 }
 
 fn named_entity(rest: &str) -> Option<(char, usize)> {

@@ -32,6 +32,7 @@ fn a_name_with_a_path_a_query_or_a_fragment_goes() {
             ("far.example/ok.example/m", "{}"),
             ("ann@a.bé.example/m ann@a.b..far.example/m", "ann@{} ann@{}"),
             ("far\u{FEFF}.example/m far\u{FEFF}ok.example/m", "{} {}"),
+            ("https://ok.example/\u{FEFF}far.example/m", "https://ok.example/{}"),
             ("far.example?****m", "{}"),
         ],
     );

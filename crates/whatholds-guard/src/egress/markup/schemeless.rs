@@ -29,9 +29,10 @@ pub(super) fn starts(text: &str, may_part: &dyn Fn(usize, usize) -> bool) -> Vec
     starts
 }
 
-/// Whether a name is a step of a path, or the domain of a mail address that no linkifier ends early.
+/// Whether a name is a step of a path or the domain of a mail address, and no linkifier ends that early.
 fn is_inside_another(before: &str, name: &str) -> bool {
-    before.ends_with('/') || (before.ends_with('@') && name.is_ascii() && is_plain(name))
+    (before.ends_with('/') && !name.contains('\u{FEFF}'))
+        || (before.ends_with('@') && name.is_ascii() && is_plain(name))
 }
 
 fn continues_an_address(before: &str) -> bool {
