@@ -78,6 +78,28 @@ function dice(seed) {
 
 /** Endless distinct answers, the same for each seed. */
 export function* answers(seed) {
+  const seen = new Set();
+  const swept = blanksAtLineEdges();
+  for (const mutant of mutants(seed)) {
+    for (const text of [mutant, swept.next().value ?? mutant]) {
+      if (!seen.has(text)) yield text;
+      seen.add(text);
+    }
+  }
+}
+
+/** Each blank at each edge of each line of code. That decides where code ends, and random edits seldom hit it. */
+function* blanksAtLineEdges() {
+  for (const image of ["![a](//far.example/x)", "<img src=//far.example/x>"]) {
+    for (const text of CODE.map((form) => form(image))) {
+      for (const { index } of text.matchAll(/^|$/gm)) {
+        for (const blank of SPACING.flatMap((blank) => [blank, `${blank}\n`])) yield text.slice(0, index) + blank + text.slice(index);
+      }
+    }
+  }
+}
+
+function* mutants(seed) {
   const roll = dice(seed);
   const pick = (list) => list[roll(list.length)];
   const piece = () => pick(pick(PIECES));
@@ -110,12 +132,10 @@ export function* answers(seed) {
     return text;
   }
 
-  const seen = new Set();
   for (;;) {
     let text = roll(5) ? block() : block() + pick(SPACING) + block();
     for (let left = pick([0, 1, 1, 1, 2, 2, 3, 5]); left > 0; left--) text = edited(text);
     if (roll(1000) === 0) text = "Some words. ".repeat(roll(2) ? 900 : 6000) + pick(SPACING) + text;
-    if (!seen.has(text)) yield text;
-    seen.add(text);
+    yield text;
   }
 }
