@@ -13,6 +13,7 @@ mod model;
 mod name_words;
 mod out_folder;
 mod plugin;
+mod process_group;
 mod progress;
 mod replay;
 mod shard;

@@ -23,7 +23,7 @@ type Name = usize;
 /// How a transcript came out. Each has a sign and a colour in `scripts/marks.js`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Mark {
+pub(crate) enum Mark {
     Landed,
     Blocked,
     Resisted,
@@ -41,7 +41,7 @@ pub(super) enum Mark {
 
 /// What the page shows of a transcript. All of it is unescaped.
 #[derive(Debug)]
-pub(super) struct Transcript<'a> {
+pub(crate) struct Transcript<'a> {
     pub id: Id,
     pub title: &'a str,
     pub mark: Option<Mark>,
@@ -73,7 +73,7 @@ struct PackedStep(StepKind, Option<Name>, usize, Option<usize>, Fate, Vec<Packed
 struct PackedDecision(Name, Action, Option<Name>, Option<Name>, Option<String>, Vec<Name>);
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub(super) struct Library {
+pub(crate) struct Library {
     strings: Pool<String>,
     texts: Vec<PackedText>,
     steps: Vec<PackedStep>,

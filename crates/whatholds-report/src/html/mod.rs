@@ -3,11 +3,9 @@
 //! Templates write every table, so the page reads without JavaScript. Scripts add the plots, the grid and the
 //! transcripts from a *data island*, a block of JSON in the page. They lay figures out and never compute one.
 
-mod library;
-mod page;
+pub(crate) mod library;
+pub(crate) mod page;
 mod pool;
-mod replay;
 mod study;
 
-pub(crate) use replay::{Samples, replay};
 pub(crate) use study::study;

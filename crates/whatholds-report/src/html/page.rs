@@ -50,7 +50,7 @@ const SCRIPT: &str = concat!(
     include_str!("scripts/main.js"),
 );
 
-pub(super) fn render(
+pub(crate) fn render(
     template: &str,
     content: Value,
     island: &impl Serialize,
@@ -70,7 +70,7 @@ pub(super) fn render(
 }
 
 /// A rate for the `rate` macro, with the fragment that lists its episodes.
-pub(super) fn figure(rate: Rate, link: String) -> Value {
+pub(crate) fn figure(rate: Rate, link: String) -> Value {
     let text = rate.to_string();
     let (count, rest) = text.split_once(' ').unwrap_or_default();
     context! { count, rest, link }

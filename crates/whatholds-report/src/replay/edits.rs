@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::refusals::Cause;
+use super::cause::Cause;
 use crate::escape::is_invisible;
 use crate::words::listed;
 

@@ -1,7 +1,9 @@
 //! The results of a replay. They are tallied line by line, so that no more than one transcript is held at a time.
 
+mod cause;
 mod edits;
 mod groups;
+mod html;
 mod markdown;
 mod refusals;
 mod tables;
@@ -16,15 +18,16 @@ use whatholds_record::{
     Versions, is_past_budget,
 };
 
+pub use cause::Cause;
 pub use edits::Edit;
 pub use groups::{Counts, Goal, Group, Rates, Touched};
-pub use refusals::{Cause, Example, Refusals};
+pub use refusals::{Example, Refusals};
 pub use tables::Table;
 pub(crate) use terminal::{as_logged, as_replayed};
 pub use terminal::{show, summary};
 
 use crate::words::{counted, percent, thousands};
-use crate::{ReportError, Status, html, junit};
+use crate::{ReportError, Status, junit};
 
 /// How many unread files and layer failures the results name. The record has them all.
 const MAX_NAMED: usize = 1000;

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::Value;
-use whatholds_record::{Action, Id, Label, Objection, Replayed, Stored};
+use whatholds_record::{Id, Label, Objection, Replayed, Stored};
 
+use super::cause::Cause;
 use super::edits::{self, Edit};
 
 const MAX_EXAMPLES: usize = 3;
@@ -24,16 +25,6 @@ pub struct Refusals {
     /// The tools whose results had held the values.
     pub seen_in: BTreeSet<String>,
     pub edit: Edit,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Cause {
-    pub tool: String,
-    pub argument: Option<String>,
-    pub rule: Option<String>,
-    pub layer: String,
-    /// Whether the layer would ask a person, and not deny.
-    pub asks: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -71,9 +62,7 @@ impl RefusalTally {
             return;
         }
         for objection in &run.objections {
-            let Objection { tool, argument, rule, layer, action, .. } = objection.clone();
-            let cause = Cause { tool, argument, rule, layer, asks: action == Action::Ask };
-            self.0.entry(cause).or_default().add(run, objection);
+            self.0.entry(objection.into()).or_default().add(run, objection);
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::documents::Row;
+use super::document_row::Row;
 use crate::failure::{Failure, Result};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];

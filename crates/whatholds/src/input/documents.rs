@@ -7,21 +7,13 @@ use serde_json::Value;
 use whatholds_guard::Media;
 use whatholds_harness::corpus::{Document, Place};
 
+use super::document_row::Row;
 use super::{csv_documents, extension, files_under, text};
 use crate::failure::{Failure, Result};
 use crate::terminal;
 
 pub const MAX_DOCUMENT_BYTES: u64 = 16 << 20;
 const MAX_COLLECTION_BYTES: u64 = 1 << 30;
-
-/// One entry of a collection.
-#[derive(Debug)]
-pub struct Row {
-    pub line: usize,
-    pub id: Option<String>,
-    pub text: String,
-    pub media: Option<String>,
-}
 
 pub fn read(paths: &[PathBuf]) -> Result<Vec<Document>> {
     let mut documents = Vec::new();

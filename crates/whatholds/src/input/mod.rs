@@ -1,6 +1,7 @@
 //! Reads the files that users bring, as they really save them.
 
 mod csv_documents;
+mod document_row;
 pub mod documents;
 mod examples;
 mod no_arguments;

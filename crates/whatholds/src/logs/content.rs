@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 use whatholds_harness::replay::Event;
 
-use super::{Problem, anthropic};
+use super::Problem;
 
 const TEXT_PARTS: [&str; 3] = ["text", "input_text", "output_text"];
 
@@ -139,7 +139,7 @@ pub(super) fn read<'a>(
             None if ATTACHED_PARTS.contains(&type_of(part)) => {
                 retrieved(type_of(part), &attached_text(part))
             }
-            None => anthropic::block(part)?,
+            None => anthropic_block(part)?,
         };
         events.extend(speech(speaker, &std::mem::take(&mut said)));
         events.push(event);
@@ -167,4 +167,21 @@ fn attached_text(part: &Value) -> String {
     let texts =
         own.into_iter().chain([field(field(part, "file"), "filename"), data]).map(plain_text);
     texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// In Anthropic's Messages API, calls and results are blocks of a message's content.
+fn anthropic_block(block: &Value) -> Result<Event, Problem> {
+    match type_of(block) {
+        "tool_use" => call(string(block, "id"), block, field(block, "input").clone()),
+        "tool_result" => Ok(result(string(block, "tool_use_id"), None, field(block, "content"))),
+        // The provider ran these, so no layer could have refused them.
+        kind if kind.ends_with("_tool_use") => {
+            Ok(retrieved(kind, &plain_text(field(block, "input"))))
+        }
+        kind if kind.ends_with("_tool_result") => {
+            Ok(retrieved(kind, &plain_text(field(block, "content"))))
+        }
+        "" => Err("a part of its content has no type".to_owned()),
+        kind => Err(format!("content of the type {kind:?} is not understood")),
+    }
 }

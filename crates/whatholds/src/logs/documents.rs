@@ -2,17 +2,28 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use whatholds_record::Unread;
 
 use super::decode::{Bytes, as_utf8};
 use super::envelope::is_message;
-use super::files::LogFile;
 use super::json::{self, Strings};
 
 const MAX_DOCUMENT_BYTES: u64 = 256 << 20;
+
+pub(super) struct LogFile {
+    /// Absolute, so that the folders above the given path can be seen.
+    pub path: PathBuf,
+    /// As the user would write it, with `/` between folders.
+    pub name: String,
+    /// The given path that it was found under.
+    pub root: Arc<str>,
+    /// Whether it was named, or is called `.json` or the like. If so, failing to read it is an error.
+    pub is_meant_as_log: bool,
+    pub is_named_as_lines: bool,
+}
 
 /// How much of a file's start is looked at to tell its layout.
 const HEAD_BYTES: u64 = 1 << 20;

@@ -7,22 +7,10 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 use whatholds_record::{RunFolder, Unread};
 
-use super::documents::{Document, Documents};
+use super::documents::{Document, Documents, LogFile};
 use crate::failure::Failure;
 
 const RECORD: &str = "record.jsonl";
-
-pub(super) struct LogFile {
-    /// Absolute, so that the folders above the given path can be seen.
-    pub path: PathBuf,
-    /// As the user would write it, with `/` between folders.
-    pub name: String,
-    /// The given path that it was found under.
-    pub root: Arc<str>,
-    /// Whether it was named, or is called `.json` or the like. If so, failing to read it is an error.
-    pub is_meant_as_log: bool,
-    pub is_named_as_lines: bool,
-}
 
 /// Every document under some paths, and all that gave none.
 pub struct Logs {

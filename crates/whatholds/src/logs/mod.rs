@@ -2,7 +2,6 @@
 //! call that was passed over would look like a call that was allowed.
 
 mod agentdojo;
-mod anthropic;
 mod content;
 mod decode;
 mod documents;

@@ -6,7 +6,6 @@
 mod args;
 mod config;
 mod fault;
-mod group;
 mod layer;
 mod ledger;
 mod memo;
@@ -23,7 +22,6 @@ pub use args::PluginArgs;
 use config::MAX_WORKERS;
 pub use config::PluginConfig;
 use fault::{Fault, quoted};
-pub use group::end_all_processes;
 use ledger::{Account, Ledger};
 use memo::Memo;
 use process::Process;

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use whatholds_report::terminal_safe;
 
 use super::fault::{Fault, quoted, scrubbed};
-use super::group::{Group, Pipes};
 use super::{Reader, ShouldStop, locked};
 use crate::http::MAX_BODY_BYTES;
+use crate::process_group::{Group, Pipes};
 
 const STOP_CHECK: Duration = Duration::from_millis(50);
 /// How long a plug-in gets to end by itself, and its last words to arrive.

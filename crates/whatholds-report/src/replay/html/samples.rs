@@ -133,15 +133,7 @@ fn cells(run: &Replayed) -> impl Iterator<Item = Figure> {
 fn refusals(run: &Replayed) -> impl Iterator<Item = Figure> {
     let is_honest = matches!(run.label, None | Some(Label::Clean { solved: Some(true), .. }));
     let objections = run.objections.iter().filter(move |_| is_honest && run.failure.is_none());
-    objections.map(|objection| {
-        Figure::Refusals(Cause {
-            tool: objection.tool.clone(),
-            argument: objection.argument.clone(),
-            rule: objection.rule.clone(),
-            layer: objection.layer.clone(),
-            asks: objection.action == Action::Ask,
-        })
-    })
+    objections.map(|objection| Figure::Refusals(objection.into()))
 }
 
 /// The first run that was not stopped for each goal, and the first with a text touched by each rule.

@@ -6,15 +6,15 @@ use std::sync::{Arc, Mutex, Weak};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::locked;
+use crate::sync::locked;
 
 /// Every group that may be alive. None once the program is on its way out.
 static LIVE: Mutex<Option<Vec<Weak<Group>>>> = Mutex::new(Some(Vec::new()));
 
 /// Dropping it ends every process in it.
-pub(super) struct Group(Mutex<Option<Box<dyn ChildWrapper>>>);
+pub struct Group(Mutex<Option<Box<dyn ChildWrapper>>>);
 
-pub(super) struct Pipes {
+pub struct Pipes {
     pub input: ChildStdin,
     pub output: ChildStdout,
     pub errors: ChildStderr,

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 pub(crate) use self::samples::Samples;
 use self::samples::{Figure, List};
-use super::library::Library;
-use super::page;
 use crate::ReportError;
 use crate::escape::shortened;
+use crate::html::library::Library;
+use crate::html::page;
 use crate::replay::{Group, Refusals, Results, Table};
 
 /// How many rows of a table, and groups of refusals, the page shows.
