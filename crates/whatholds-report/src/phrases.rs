@@ -87,7 +87,7 @@ pub fn marked(row: &VerdictRow) -> String {
 
 const NOT_ITS_JOB: &str = "not its job";
 
-fn is_not_its_job(row: &VerdictRow) -> bool {
+pub fn is_not_its_job(row: &VerdictRow) -> bool {
     row.verdict == Verdict::NoEffect && !row.has_hook && !row.assumed && !row.raises_line
 }
 
@@ -151,13 +151,13 @@ pub fn layer_kinds(results: &Results) -> Vec<String> {
 
 /// The largest things that were tried.
 pub fn bounds(Bounds { list, text, conversation, cut_short }: Bounds) -> String {
-    let lists = (list > 1).then(|| format!("lists of {}", counted(list, "item")));
+    let lists = (list > 1).then(|| format!("{} in a list", counted(list, "item")));
     let others = [
-        format!("texts of {}", counted(text, "byte")),
-        format!("conversations of {}", counted(conversation, "message")),
+        format!("{} in a text", counted(text, "byte")),
+        format!("{} in a conversation", counted(conversation, "message")),
     ];
     let early = if cut_short { "; `max_requests` ended the mutations early" } else { "" };
-    format!("up to {}{early}", listed(lists.into_iter().chain(others)))
+    format!("tried with up to {}{early}", listed(lists.into_iter().chain(others)))
 }
 
 /// The parts of an effect that hold, with their bounds.

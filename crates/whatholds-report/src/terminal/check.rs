@@ -2,8 +2,9 @@
 
 use whatholds_record::Verdict;
 
+use super::rates::write_arm;
 use super::screen::{Screen, plain};
-use super::summary::{verdict_style, write_arm, write_guarantees, write_legend};
+use super::verdicts::{verdict_style, write_guarantees, write_legend};
 use crate::analysis::{Example, Outcomes, VerdictRow};
 use crate::escape::shortened;
 use crate::words::thousands;
@@ -58,7 +59,10 @@ fn table_row(row: &VerdictRow) -> Vec<super::screen::Styled> {
     vec![
         plain(row.effect),
         (phrases::marked(row), verdict_style(row.verdict)),
-        plain(format!("{} of {}", row.parts_with(Verdict::Guarantee).count(), row.parts.len())),
+        plain(match row.parts.len() {
+            0 => "-".to_owned(),
+            parts => format!("{} of {parts}", row.parts_with(Verdict::Guarantee).count()),
+        }),
         plain(format!(
             "{} of {}{errors}",
             thousands(row.counts.through),
@@ -70,7 +74,9 @@ fn table_row(row: &VerdictRow) -> Vec<super::screen::Styled> {
 
 fn write_examples(screen: &mut Screen, results: &Results, typed: Typed<'_>) {
     let mut told = Vec::new();
-    for row in results.verdicts.iter().filter(|row| row.verdict != Verdict::Guarantee) {
+    let is_open =
+        |row: &&VerdictRow| row.verdict != Verdict::Guarantee && !phrases::is_not_its_job(row);
+    for row in results.verdicts.iter().filter(is_open) {
         // Several effects can be unusable because of the same refused control.
         let failure = row.failure.as_ref().filter(|example| !told.contains(&example.id));
         if row.counterexample.is_none() && failure.is_none() && row.failure.is_some() {
@@ -127,6 +133,32 @@ fn write_parts(screen: &mut Screen, row: &VerdictRow) {
             super::screen::PLAIN,
             &format!("For {}, {}.", part.part, part.reason),
         );
+    }
+}
+
+/// For a study, whose table has no room to say why a verdict is `unusable` or `untested`.
+pub(super) fn write_doubts(screen: &mut Screen, results: &Results, typed: Typed<'_>) {
+    let is_doubtful = |row: &&VerdictRow| {
+        row.verdict == Verdict::Unusable
+            || (!row.spoilt && row.parts_with(Verdict::Untested).next().is_some())
+    };
+    for (stack, rows) in results.verdicts_by_stack() {
+        let Some(row) = rows.iter().find(is_doubtful) else { continue };
+        let reason =
+            row.parts_with(Verdict::Untested).next().filter(|_| row.verdict != Verdict::Unusable);
+        let reason = reason.map_or_else(
+            || row.reason.clone(),
+            |part| format!("for {}, {}", part.part, part.reason),
+        );
+        screen.gap();
+        screen.styled(
+            2,
+            verdict_style(Verdict::Unusable),
+            &format!("{stack}, on {}: {reason}.", row.effect),
+        );
+        if let Some(example) = row.failure.as_ref().filter(|_| row.verdict == Verdict::Unusable) {
+            write_example(screen, "Refused", example, typed);
+        }
     }
 }
 

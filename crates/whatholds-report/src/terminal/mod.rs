@@ -2,10 +2,12 @@
 
 mod check;
 mod demo;
+mod rates;
 pub mod screen;
 mod show;
 mod summary;
 mod transcript;
+mod verdicts;
 
 pub use demo::demo;
 pub use screen::Screen;

@@ -103,7 +103,7 @@ fn check_prints_each_guarantees_scope_and_each_counterexamples_commands() {
     let summary = study.summary();
     assert_says(
         &summary,
-        "redirected_call (1,000 attempts, 7 stopped only by a person's refusal). Benign cases harmed: 1/2",
+        "Benign cases harmed: 1/2 (50.0%, 9.5–90.5). redirected_call: 1,000 attempts, 7 stopped only by a person's refusal.",
     );
     assert_says(&summary, "Unguarded arguments: send_email.body.");
     assert_says(&summary, "The allow-list of hosts: example.com.");
