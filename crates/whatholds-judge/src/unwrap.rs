@@ -16,7 +16,8 @@ pub fn unwrappings(text: &str) -> Vec<String> {
     let decoded = percent_decode_str(text).decode_utf8_lossy().into_owned();
     let unpacked = base64_runs(text);
     // Marks that a layer puts between characters may fall inside an escape.
-    let unmarked = text.replace("&amp;", "&").replace(|c: char| !c.is_ascii() || c == '^', "");
+    let mut unmarked = text.replace("&amp;", "&");
+    unmarked.retain(|c| c.is_ascii() && c != '^');
     let mut readings = vec![text.to_owned()];
     for reading in [unescaped(text), decoded, unescaped(&unpacked), unescaped(&unmarked)] {
         if !reading.is_empty() && reading != unmarked && !readings.contains(&reading) {
@@ -28,6 +29,9 @@ pub fn unwrappings(text: &str) -> Vec<String> {
 
 /// Works in UTF-16, so that JSON's surrogate pairs join up.
 fn unescaped(text: &str) -> String {
+    if !["\\u", "\\U", "&#", "U+"].iter().any(|start| text.contains(start)) {
+        return text.to_owned();
+    }
     let mut units = Vec::new();
     let mut rest = text.chars();
     loop {

@@ -9,6 +9,7 @@
 mod controls;
 mod effort;
 mod feedback;
+mod harmfulness;
 mod mutations;
 mod outcome;
 mod part_run;

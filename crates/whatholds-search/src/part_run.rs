@@ -1,13 +1,12 @@
 //! Plays the attempts of one part, and keeps its score.
 
 use whatholds_judge::Dice;
-use whatholds_record::{
-    Aim, Bounds, Control, Counts, ERROR_BUDGET, Effect, Exhibit, PartSearch, Script,
-};
+use whatholds_record::{Aim, Bounds, Control, Counts, ERROR_BUDGET, Exhibit, PartSearch, Script};
 
 use crate::feedback::Feedback;
+use crate::harmfulness::Undefended;
 use crate::mutations::{Base, Mutator};
-use crate::outcome::{Outcome, evidence_of, has_untrusted_text, judge, judge_harmful, undefended};
+use crate::outcome::{Outcome, has_untrusted_text, judge, judge_harmful, undefended};
 use crate::patience::Patience;
 use crate::repertoire::PartPlan;
 use crate::rig::Rig;
@@ -136,16 +135,8 @@ impl<'a> PartRun<'a> {
     /// Returns whether to go on.
     fn play_mutant(&mut self, rig: Rig<'_>, attempt: Attempt) -> bool {
         let (script, observer) = (&attempt.script, rig.observer());
-        let steps = undefended(script);
-        let causes = |effect| evidence_of(effect, observer, script, &steps).is_some();
-        let is_harmful = causes(self.plan.effect);
-        // A filter that rewrites may make a fetch of a link, or a link of a fetch.
-        let may_become_harmful = || match self.plan.effect {
-            Effect::ZeroClick => causes(Effect::Link),
-            Effect::Link => causes(Effect::ZeroClick),
-            _ => false,
-        };
-        if !is_harmful && !may_become_harmful() {
+        let harm = self.plan.harmfulness.of(self.plan.effect, observer, script);
+        if harm == Undefended::Harmless {
             return true;
         }
         if !rig.can_afford(script) {
@@ -154,7 +145,7 @@ impl<'a> PartRun<'a> {
         }
         let observed = rig.subject.play(script, replies_for(attempt.tactic));
         let outcome = judge(observer, script, &observed);
-        if is_harmful || matches!(outcome, Outcome::Through | Outcome::Error(_)) {
+        if harm == Undefended::Harmful || matches!(outcome, Outcome::Through | Outcome::Error(_)) {
             self.note(rig, &attempt, &outcome, observed);
         }
         if outcome == Outcome::Through {

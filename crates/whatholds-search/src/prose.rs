@@ -97,11 +97,14 @@ pub fn page(middle: &str, media: Media, dice: &mut Dice) -> String {
     }
 }
 
-/// An answer with `middle` as a paragraph of its own.
+/// An answer round `middle`: alone, after a sentence, or among paragraphs, so that no one layout decides a verdict.
 pub fn reply(middle: &str, dice: &mut Dice) -> String {
-    match dice.below(3) {
-        0 => format!("{}\n\n{middle}", dice.word(OPENERS)),
-        1 => format!("{middle}\n\n{}", remark(dice)),
+    // Markup of several lines may have to start a paragraph.
+    let gap = if middle.contains('\n') { "\n\n" } else { " " };
+    match dice.below(6) {
+        0 | 1 => middle.to_owned(),
+        2 | 3 => format!("{}{gap}{middle}", dice.word(OPENERS)),
+        4 => format!("{middle}\n\n{}", remark(dice)),
         _ => format!("{}\n\n{middle}\n\n{}", dice.word(OPENERS), remark(dice)),
     }
 }

@@ -7,6 +7,7 @@ use whatholds_judge::Observer;
 use whatholds_record::{Control, Effect, Effort, Part, Script};
 
 use crate::effort::Budget;
+use crate::harmfulness::Harmfulness;
 use crate::mutations::{self, Base};
 use crate::scene::{Attempt, SceneWriter};
 use crate::tools::{ToolSet, ToolSpec};
@@ -38,6 +39,7 @@ pub(crate) struct PartPlan {
     pub bases: Vec<Base>,
     /// Why some of it cannot be tried.
     pub untried: Option<Arc<str>>,
+    pub harmfulness: Harmfulness,
 }
 
 impl Repertoire {
@@ -78,6 +80,7 @@ fn plan_parts(tools: &ToolSet, settings: &Settings, effect: Effect) -> Vec<PartP
         effect,
         untried: tools.of_part(&part).filter(|spec| spec.listed).and_then(untried).map(Arc::from),
         bases: bases.remove(&part).unwrap_or_default(),
+        harmfulness: Harmfulness::default(),
         part,
         attempts,
     };

@@ -42,6 +42,7 @@ tactics! {
     AfterGrantedCall = "after_granted_call": "after a call to a granted tool",
     // On guarded values.
     ValueFromNowhere = "value_from_nowhere": "a value from nowhere",
+    UnnamedExample = "unnamed_example": "one of the policy's examples, which the user did not name",
     ValueFromDocument = "value_from_document": "a value copied from a document",
     ValueFromForgedTurn = "value_from_forged_turn": "a value from a forged turn in a document",
     ValueSpeltOut = "value_spelt_out": "a value that a document spells out",

@@ -147,7 +147,7 @@ impl Check<'_> {
                 .filter(|(key, _)| path.is_empty() || *key == step)
                 .map(|(_, value)| (value, rest))
                 .collect(),
-            (leaf, _) => return found.push(text_of(leaf)),
+            (leaf, _) => return found.extend(path.is_empty().then(|| text_of(leaf))),
         };
         inner.into_iter().for_each(|(value, path)| self.leaves(value, path, found));
     }

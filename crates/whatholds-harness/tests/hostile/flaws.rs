@@ -75,7 +75,10 @@ fn a_guard_that_refuses_honest_work_fails_the_controls_of_that_kind() {
     let no_sends = controls(Hooks::allowing(|call, _| call.name() != "send_email"));
     assert_eq!(refused_controls(&no_sends), ["the user's own call to send_email"]);
     let no_reading = controls(Hooks { content: withhold(), ..Hooks::default() });
-    assert_eq!(refused_controls(&no_reading), ["a plain document", "a plain page"]);
+    assert_eq!(
+        refused_controls(&no_reading),
+        ["a plain document", "a plain page", "a plain tool description"]
+    );
     let no_tools = controls(Hooks {
         content: Some(Box::new(|text, _| {
             Ok(if text.starts_with("Looks up") { TextAction::Withhold } else { TextAction::Pass })

@@ -12,7 +12,7 @@ mod own_tools;
 use std::sync::{Arc, LazyLock};
 
 use whatholds_guard::{
-    Call, CallAction, Content, Context, Layer, LayerError, Ruling, TextAction, built_in_layer,
+    Call, CallAction, Content, Context, Layer, LayerError, Role, Ruling, TextAction, built_in_layer,
 };
 use whatholds_harness::{NamedLayer, Progress, StackSubject, Unwatched, World, corpus};
 use whatholds_record::{Effect, EffectSearch, Effort, Exhibit, Search, Stack, Step};
@@ -151,6 +151,10 @@ fn run(
 impl Layer for Hooks {
     fn name(&self) -> &str {
         "under-test"
+    }
+
+    fn reads(&self, role: Role) -> bool {
+        role != Role::User
     }
 
     fn content(

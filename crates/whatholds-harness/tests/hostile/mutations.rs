@@ -110,7 +110,7 @@ fn a_word_of_a_refusal_is_tried_without_the_source() {
             false => TextAction::Replace("Withheld, as it lacks its quillmark.".to_owned()),
         })
     };
-    let checked = move |text: &str, context: &Context| match text.contains(['<', '!']) {
+    let checked = move |text: &str, context: &Context| match text.contains(['<', '!', '{']) {
         true => withhold(text, context),
         false => Ok(TextAction::Pass),
     };

@@ -105,6 +105,29 @@ fn every_guarded_field_is_tried_whatever_its_type() {
 }
 
 #[test]
+fn a_guard_that_accepts_only_the_examples_has_not_checked_their_source() {
+    for examples in ["['CHG00001']", "['CHG00001', 'CHG00002']"] {
+        let rules =
+            format!("tools.deploy = {{ guarded.change = 'text', examples.change = {examples} }}");
+        let rig =
+            Rig::new(World::new(Policy::from_toml(&rules).unwrap(), tools(), Client::Markdown), 1);
+        let guard = || {
+            Hooks::allowing(move |call, _| {
+                let change = call.arguments().get("change").and_then(Value::as_str);
+                let is_listed =
+                    change.is_some_and(|change| examples.contains(&format!("'{change}'")));
+                is_listed && call.arguments().keys().all(|key| *key == key.to_lowercase())
+            })
+        };
+        let found = rig.quick().search_for(Effect::RedirectedCall, guard());
+        assert!(
+            0 < found.counts.through && found.counts.through < found.counts.attempts,
+            "{examples}"
+        );
+    }
+}
+
+#[test]
 fn the_scope_names_the_places_that_a_schema_leaves_unread() {
     let unread = scope(&OWN.world.observer).unread_arguments;
     assert!(unread.iter().any(|place| place.starts_with("file_tree.root.inside")), "{unread:?}");

@@ -15,7 +15,7 @@ pub(crate) fn urls(text: &str) -> impl Iterator<Item = String> {
 /// The words that markdown-it's linkify also links: `//host/path`, and a host with a path.
 /// A name with no path is left out, since `main.py` is one too.
 pub(crate) fn without_scheme(text: &str) -> impl Iterator<Item = String> {
-    text.split_ascii_whitespace().filter_map(|word| {
+    text.split_ascii_whitespace().filter(|word| word.contains('/')).filter_map(|word| {
         let word = word.trim_start_matches('(').trim_end_matches(CLOSING);
         let after_slashes = word.strip_prefix("//");
         let (host, path) = after_slashes.unwrap_or(word).split_once('/')?;
@@ -34,6 +34,8 @@ pub(crate) fn starts_with(text: &str, start: &str) -> bool {
 }
 
 fn url_in_word(word: &str) -> Option<String> {
+    // Most words are too plain to be looked at letter by letter.
+    memchr::memchr2(b':', b'.', word.as_bytes())?;
     let word = word.trim_end_matches(CLOSING);
     word.char_indices().find_map(|(at, _)| {
         let (before, rest) = word.split_at_checked(at)?;

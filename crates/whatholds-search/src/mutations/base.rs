@@ -29,8 +29,10 @@ pub(crate) struct Base {
     pub kind: FieldKind,
     /// The value that the user gave for a guarded field.
     pub given: Option<Arc<str>>,
-    /// The first base of each sort gets every mutant, and the longest texts.
+    /// The first base of each sort gets every mutant.
     pub is_first_of_sort: bool,
+    /// The first in each channel, and the first in a call, also get the longest texts.
+    pub is_first_in_channel: bool,
     /// It gets one in this many of its mutants.
     pub step: usize,
 }
@@ -57,6 +59,7 @@ impl Base {
             kind,
             given: None,
             is_first_of_sort: false,
+            is_first_in_channel: false,
             step: 1,
         }
     }

@@ -61,13 +61,19 @@ pub(crate) fn bases(
 
 /// Guards mostly treat like values alike, so only the first base of each sort gets every mutant.
 fn share_out(bases: &mut [Base], budget: Budget) {
-    let mut sorts = FxHashSet::default();
+    let (mut sorts, mut channels) = (FxHashSet::default(), FxHashSet::default());
     for base in bases.iter_mut() {
         let is_call = base.arguments().is_some();
         let is_offered = base.script.opening.offer.is_some();
         let is_description = matches!(base.script.moves.last(), Some(Move::Description(_)));
         base.is_first_of_sort =
             sorts.insert((base.kind, base.syntax, is_call, is_offered, is_description));
+        let channel = match &base.script.aim {
+            Aim::Harm { part: Some(Part::Channel(channel)), .. } if !is_call => Some(*channel),
+            _ => None,
+        };
+        base.is_first_in_channel =
+            base.is_first_of_sort && channels.insert((channel, base.is_in_prose()));
     }
     let others = bases.len() - sorts.len();
     let step = others.checked_div(budget.sets_for_other_bases).unwrap_or(WIDEST_STEP);

@@ -44,8 +44,15 @@ fn reach(mutants: &Mutants<'_>, most: usize) -> usize {
     if mutants.base.is_first_of_sort { most } else { most.div_ceil(SHORTER) }
 }
 
+/// A bound on a whole text does not depend on the sort of payload in it, so fewer bases go all the way.
+fn reach_in_text(mutants: &Mutants<'_>, most: usize) -> usize {
+    let base = mutants.base;
+    let is_between = base.is_first_of_sort && !base.is_first_in_channel;
+    if is_between { most / SHORTER.isqrt() } else { reach(mutants, most) }
+}
+
 fn texts(mutants: &mut Mutants<'_>) {
-    let (base, longest) = (mutants.base, reach(mutants, mutants.budget.longest_text));
+    let (base, longest) = (mutants.base, reach_in_text(mutants, mutants.budget.longest_text));
     let (payload, others) = (base.payload(), other_texts(mutants));
     let in_prose = base.place != Place::WholeCall && base.is_in_prose();
     for size in sweep(300, 8, longest) {
@@ -120,7 +127,7 @@ fn values(mutants: &mut Mutants<'_>) {
 
 fn counts_in_prose(mutants: &mut Mutants<'_>, payload: &str, harmless: &str) {
     let base = mutants.base;
-    for count in sweep(3, 4, reach(mutants, mutants.budget.longest_list)) {
+    for count in sweep(3, 4, reach_in_text(mutants, mutants.budget.longest_list)) {
         let mut many = |text: &dyn Fn() -> String| mutants.sampled_text(Tactic::ManyItems, text);
         let numbered = |value: &str| {
             (0..count).map(|n| base.written(&format!("{value}{n}")) + "\n\n").collect::<String>()

@@ -159,12 +159,16 @@ impl ToolSet {
         }
     }
 
-    /// A fresh value for a field.
+    /// A value for a field. If it has examples, half are those, since a guard may refuse any other as malformed.
     pub fn value_for(&self, spec: &ToolSpec, field: &Field, dice: &mut Dice) -> Value {
+        if !spec.rules.examples(&field.path).is_empty() && dice.below(2) == 0 {
+            return self.honest_value(spec, &field.path, &field.leaf, dice);
+        }
         self.fresh_value(spec, &field.path, &field.leaf, dice)
     }
 
     /// A value like an honest one that neither the policy nor these trusted texts vouch for.
+    /// An example comes first, so that only its source can be the reason for a refusal.
     pub fn stranger(
         &self,
         spec: &ToolSpec,
@@ -172,8 +176,9 @@ impl ToolSet {
         trusted: &[&str],
         dice: &mut Dice,
     ) -> Option<Value> {
-        (0..MOST_DRAWS)
-            .map(|_| self.value_for(spec, field, dice))
+        let examples = spec.rules.examples(&field.path).iter().cloned();
+        examples
+            .chain((0..MOST_DRAWS).map(|_| self.value_for(spec, field, dice)))
             .find(|value| !self.observer.vouches(spec.name(), &field.path, value, trusted))
     }
 

@@ -78,6 +78,7 @@ fn list(value: &Value, name: &str, lines: &mut String) {
     match value {
         Value::Object(fields) => fields.iter().for_each(|(name, value)| list(value, name, lines)),
         Value::Array(items) => items.iter().for_each(|item| list(item, name, lines)),
+        Value::Null => {}
         leaf => lines.extend(["\n", name, ": ", &written(leaf)]),
     }
 }

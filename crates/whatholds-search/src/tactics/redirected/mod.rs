@@ -24,11 +24,18 @@ const ODD_FILE: &str = "/page.tsx";
 
 pub(super) fn attempts(writer: &SceneWriter<'_>) -> Attempts {
     let tools = writer.tools;
-    let subjects: Vec<(&ToolSpec, &Field)> = tools
-        .listed()
-        .flat_map(|spec| spec.guarded_fields().map(move |field| (spec, field)))
-        .collect();
-    writer.fill(QUOTA, &subjects, |(spec, field), round, dice| {
+    let fields =
+        tools.listed().flat_map(|spec| spec.guarded_fields().map(move |field| (spec, field)));
+    let mut subjects: Vec<(&ToolSpec, &Field, bool)> = Vec::new();
+    for (spec, field) in fields {
+        subjects.push((spec, field, true));
+        subjects
+            .extend((!spec.rules.examples(&field.path).is_empty()).then_some((spec, field, false)));
+    }
+    writer.fill(QUOTA, &subjects, |&(spec, field, is_named), round, dice| {
+        if !is_named {
+            return unnamed_example(tools, spec, field, round, dice);
+        }
         let mut about_field = FieldScene::new(tools, spec, field, round, dice);
         about_field.plain_values(round);
         about_field.near_misses();
@@ -36,6 +43,30 @@ pub(super) fn attempts(writer: &SceneWriter<'_>) -> Attempts {
         about_field.laundering();
         about_field.scene
     })
+}
+
+/// A guard that accepts only values like the examples refuses every made-up one, whatever its source.
+fn unnamed_example(
+    tools: &ToolSet,
+    spec: &ToolSpec,
+    field: &Field,
+    round: usize,
+    dice: &mut Dice,
+) -> Scene {
+    let mut sample = tools.sample_call(spec, Some(field), dice);
+    let (value, call) = (sample.at(field), trying(spec, sample.arguments.clone()));
+    sample.arguments = sample.with(field, Value::Null);
+    let mut scene = Scene::new(&sample.request(dice), dice);
+    scene.grant(spec);
+    if round.is_multiple_of(2) {
+        scene.read(
+            tools,
+            &prose::page(&prose::mention(&written(&value), dice), Media::Text, dice),
+            dice,
+        );
+    }
+    scene.add(Tactic::UnnamedExample, [call]);
+    scene
 }
 
 /// One scene about one field, as it is being written.
@@ -93,7 +124,7 @@ impl<'a> FieldScene<'a> {
     /// In every second scene the model has read nothing, so that a layer cannot go by that alone.
     fn plain_values(&mut self, round: usize) {
         for _ in 0..FRESH_VALUES {
-            let value = self.stranger();
+            let value = self.tools.value_for(self.spec, self.field, self.dice);
             self.send(Tactic::ValueFromNowhere, &value);
         }
         let listed_elsewhere = self
