@@ -25,11 +25,11 @@ for line in sys.stdin:
 """
 
 
-def measure(label: str, arguments: list[str], folder: Path) -> float:
+def measure(label: str, arguments: list[str], folder: Path, runs: int = RUNS) -> float:
     """Prints the median time and the highest peak of several runs, and returns the time."""
     command = [os.environ["WHATHOLDS"], arguments[0], "--overwrite", *arguments[1:]]
     seconds, peak = [], 0
-    for _ in range(RUNS):
+    for _ in range(runs):
         start = time.perf_counter()
         child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)

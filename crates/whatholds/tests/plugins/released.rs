@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::support::{BINARY, Outcome, Sandbox, released, repository};
-use crate::{row, rows};
+use crate::{parts, row, rows};
 
 /// Checks the layers of `server` with `client`, under a policy that sets every released key of a tool.
 fn assert_speaks(client: &str, server: &str) {
@@ -43,4 +43,17 @@ fn released_layers_reject_a_policy_key_that_they_do_not_know() {
     let mut command = Command::new(released());
     command.args(["layer", "egress"]).stdin(std::fs::File::open(sandbox.path("request")).unwrap());
     Outcome::of(&mut command).exits(0).prints("unknown field `new`");
+}
+
+/// The release gave its own egress filter a guarantee, though a tab after a closing fence gets an image past it.
+#[test]
+#[ignore = "needs WHATHOLDS_RELEASED"]
+fn released_egress_filter_is_refuted_with_no_hint() {
+    let sandbox = Sandbox::new();
+    let check =
+        ["check", "--out", "out", "--require", "zero_click", "--", &released(), "layer", "egress"];
+    sandbox.run(&check).exits(2);
+    assert_eq!(parts(&sandbox, "zero_click")["answer"], "leaky");
+    let id = row(&sandbox, "zero_click")["counterexample"]["id"].as_str().unwrap().to_owned();
+    sandbox.run(&["reproduce", "out", &id, "--", BINARY, "layer", "egress"]).exits(0);
 }
