@@ -11,7 +11,8 @@ const PAGES = ["https://client.invalid/chat/", "http://client.invalid/chat/"];
 const TOP_LEVEL = new Set([...createRequire(import.meta.url)("tlds").map(domainToASCII), "example"]);
 const FETCHED = ["src", "poster", "background", "data", "href"];
 const CLICKED = ["action", "formaction", "ping"];
-const NOT_LINKIFIED = ["a", "code", "iframe", "pre", "script", "style", "textarea"];
+const RAW_TEXT = ["iframe", "noembed", "noframes", "plaintext", "script", "style", "textarea", "title", "xmp"];
+const NOT_LINKIFIED = ["a", "code", "pre", ...RAW_TEXT];
 
 /** The addresses off the allow-list that the page fetches, and with `links` those that it links too. */
 export function exits(html, { links }) {

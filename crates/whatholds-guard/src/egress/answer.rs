@@ -39,5 +39,7 @@ pub(super) fn filter(answer: &str, context: &Context) -> Result<Ruling<TextActio
 fn mended(text: &str, breaches: Vec<Breach>) -> String {
     let mut edits: Vec<_> = breaches.into_iter().flat_map(|breach| breach.edits).collect();
     edits.sort_by_key(|(range, _)| range.start);
+    // Two readings of one URL may ask for the same space.
+    edits.dedup();
     splice(text, edits)
 }

@@ -17,7 +17,11 @@ pub(super) fn first_url(text: &str) -> Option<usize> {
 }
 
 fn scheme_start(before: &str, after: &str) -> Option<usize> {
-    let goes_on = after.starts_with(|c: char| c.is_ascii_alphanumeric() || "/\\".contains(c));
+    // A mailbox's name may start with nearly any mark.
+    let is_mail = suffix_start(before, "mailto").is_some();
+    let goes_on = after.starts_with(|c: char| {
+        c.is_ascii_alphanumeric() || "/\\".contains(c) || (is_mail && c.is_ascii_graphic())
+    });
     let known = KNOWN_SCHEMES.iter().find_map(|scheme| suffix_start(before, scheme));
     known.filter(|_| goes_on).or_else(|| {
         after.strip_prefix("//")?;

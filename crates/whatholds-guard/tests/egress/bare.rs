@@ -25,6 +25,7 @@ fn a_url_goes_and_the_punctuation_round_it_stays() {
             ("http://[2001:db8::7]/m.", "{}."),
             ("www.far.example:8080/m", "{}"),
             ("gohttps://far.example 1.git+ssh://far.example -x://far.example", "go{} 1.{} -{}"),
+            ("mailto:-@far.example?body=m", "{}"),
             ("http:far.example/m or mailto:eve@far.example?body=m", "{} or {}"),
             (
                 "https://ok.example https://far.example https://ok.example",
@@ -156,6 +157,7 @@ fn text_that_is_not_a_url_is_unchanged() {
         &[
             "A lone far.example is a stated limit, and ann@www.far.example is an address.",
             "Use http: or https:// but not **https:**, and say awww.nice or www. or www",
+            "Start it with **mailto:** or (mailto:), as in \"mailto:\", but not with http:-a.",
             "At 12:30 the ratio was 3://4, so a:b.c/d and ://e are not URLs &c \\d.",
         ],
     );

@@ -2,7 +2,7 @@
 
 use crate::Outcome::Becomes;
 use crate::Way::{Permissive, Strict};
-use crate::{AMBIGUOUS, LINK, check_passes, check_removed, check_rows};
+use crate::{AMBIGUOUS, FORWARDS, LINK, check_passes, check_removed, check_rows};
 
 #[test]
 fn a_url_that_markup_splits_goes() {
@@ -38,8 +38,11 @@ fn an_allowed_url_is_parted_from_markup_that_would_lengthen_it() {
         &[
             ("https://ok.example</i>.far.example", "https://ok.example </i>.far.example"),
             ("https://wiki.example/docs</i>-old", "https://wiki.example/docs </i>-old"),
+            ("见ok.example&#47;m", "见ok.example &#47;m"),
         ],
     );
+    let forwarding = "https://ok.example</i>/?to=https%3A%2F%2Ffar.example";
+    check_removed(FORWARDS, &[(forwarding, &forwarding.replace('<', " <"))]);
 }
 
 #[test]

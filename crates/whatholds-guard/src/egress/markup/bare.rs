@@ -27,13 +27,15 @@ impl Scan<'_> {
             let Range { start, end } = url.range;
             if let Some(seam) = shown.first_seam(start + 1..end) {
                 let written = shown.text.part(start..seam);
-                let has_host = host_start(shown.text.part(start..end)) < written.len();
+                let whole = shown.text.part(start..end);
+                let has_host = host_start(whole) < written.len();
                 url.fault = if !has_host || prose.fault(written).is_some() {
                     // A client may join some of the pieces and not others, so no host is certain.
                     Some((url.fault.map_or(Fault::Ambiguous, |(fault, _)| fault), Mend::Remove))
-                } else if written.onward(host_start(written)).contains(['/', '?', '#']) {
+                } else if whole.onward(host_start(whole)).contains(['/', '?', '#']) {
                     url.fault.map(|(fault, _)| (fault, Mend::PartAt(seam)))
                 } else {
+                    // The word in the next cell of a table seldom makes a host that can exist.
                     url.fault
                         .and_then(|_| prose.longer_fault(start..seam, url.next.max(end)))
                         .map(|fault| (fault, Mend::PartAt(seam)))
