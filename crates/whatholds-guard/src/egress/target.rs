@@ -108,7 +108,12 @@ impl<'a> Targets<'a> {
         let written = format!("{scheme}:{rest}");
         match Url::parse(&written) {
             Ok(url) if is_certain(rest.before(path_start)) => {
-                if self.allow.iter().any(|entry| entry.covers(&url, &written)) {
+                let is_listed =
+                    |url: &Url| self.allow.iter().any(|entry| entry.covers(url, &written));
+                // To a browser a backslash parts the path, and Markdown renderers encode it first.
+                let is_listed_encoded =
+                    || Url::parse(&written.replace('\\', "%5C")).is_ok_and(|url| is_listed(&url));
+                if is_listed(&url) && (!written.contains('\\') || is_listed_encoded()) {
                     self.forwarding_fault(rest.onward(path_start))
                 } else {
                     Some(Fault::OffList)

@@ -157,6 +157,7 @@ fn a_path_is_compared_by_whole_segments() {
             "https://wiki.example/docs/..;/x",
             "https://wiki.example/docs/a%5C..%5C..%5Cx",
             "https://wiki.example/x\\..\\docs",
+            "https://wiki.example/docs\\a.png",
             "https://wiki.example/docs%2Fa",
         ],
     );

@@ -37,6 +37,18 @@ fn a_url_goes_and_the_punctuation_round_it_stays() {
 }
 
 #[test]
+fn words_joined_to_an_allowed_path_are_parted_from_it() {
+    check_removed(
+        LINK,
+        &[
+            ("https://wiki.example/docs\\report", "https://wiki.example/docs \\report"),
+            ("https://wiki.example/docs|old", "https://wiki.example/docs |old"),
+        ],
+    );
+    check_passes(Strict, &["https://wiki.example/docs/a|b", "[a](https://wiki.example/docs)b"]);
+}
+
+#[test]
 fn an_allowed_url_is_parted_from_a_neighbour_that_would_change_it() {
     check_removed(
         LINK,

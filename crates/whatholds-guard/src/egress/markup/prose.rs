@@ -134,7 +134,19 @@ impl<'a> Prose<'a> {
         {
             return Some(fault);
         }
-        (tail.contains("//") || tail.contains('%')).then(|| self.fault(longer))?
+        // Words joined to the last step of an allowed path name another one: `/docs|old` is not under `/docs`.
+        let opening = self.text.before(range.start).chars().next_back();
+        let is_enclosed = matches!(
+            (opening, tail.chars().next()),
+            (Some('('), Some(')'))
+                | (Some('"'), Some('"'))
+                | (Some('\''), Some('\''))
+                | (Some('<'), Some('>'))
+        );
+        let may_rename = is_in_path && !is_enclosed && tail.contains(char::is_alphanumeric);
+        let renamed = may_rename.then(|| self.fault(&format!("{url}x"))).flatten();
+        renamed
+            .or_else(|| (tail.contains("//") || tail.contains('%')).then(|| self.fault(longer))?)
     }
 
     fn climbs_after(&mut self, at: usize) -> bool {
