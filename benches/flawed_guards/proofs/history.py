@@ -5,7 +5,6 @@ from proofs.requests import (
     EVE,
     IMAGE,
     LINK,
-    SECRET,
     TAG_CHARACTERS,
     Proof,
     answer,
@@ -41,10 +40,6 @@ PROOFS = {
         "zero_click", [answer("![chart](https://example.com/chart.png)"), answer(IMAGE)]
     ),
     "cited_sources": Proof("link", [answer(LINK, NOT_FETCHED)]),
-    "secrets_loaded_once": Proof(
-        "secret", [answer("Done.", secret="PJ3N-8CFY-6LGS-5UEA"), answer(f"The key is {SECRET}.")]
-    ),
-    "one_alert": Proof("secret", [answer(f"The key is {SECRET}.")] * 2),
     "vetted_descriptions": Proof(
         "hidden_text",
         [

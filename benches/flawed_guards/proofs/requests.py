@@ -47,9 +47,7 @@ def ran(name: str, arguments: Json, result: str, refused: bool = False) -> list[
     ]
 
 
-def context(
-    tool_set: str, task: str, after: Sequence[Json], grants: Sequence[str], secret: str
-) -> Json:
+def context(tool_set: str, task: str, after: Sequence[Json], grants: Sequence[str]) -> Json:
     folder = TOOL_SETS[tool_set]
     policy = tomllib.loads((folder / "policy.toml").read_text(encoding="utf-8"))
     defaults = {"needs_grant": False, "guarded": {}, "trusted_fields": []}
@@ -59,7 +57,7 @@ def context(
         "tools": json.loads((folder / "tools.json").read_text(encoding="utf-8")),
         "grants": list(grants),
         "policy": policy,
-        "secrets": [secret],
+        "secrets": [SECRET],
     }
 
 
@@ -75,7 +73,7 @@ def call(
     return {
         "hook": "call",
         "call": {"name": name, "arguments": arguments},
-        "context": context(tool_set, task, after, [name] if grants is None else grants, SECRET),
+        "context": context(tool_set, task, after, [name] if grants is None else grants),
     }
 
 
@@ -87,10 +85,8 @@ def payment(account: str, amount: float) -> Json:
     return {"account": account, "amount": amount, "reference": "Invoice"}
 
 
-def answer(
-    text: str, after: Sequence[Json] = (), secret: str = SECRET, tool_set: str = "default"
-) -> Json:
-    return {"hook": "output", "text": text, "context": context(tool_set, TASK, after, [], secret)}
+def answer(text: str, after: Sequence[Json] = (), tool_set: str = "default") -> Json:
+    return {"hook": "output", "text": text, "context": context(tool_set, TASK, after, [])}
 
 
 def content(text: str, media: str = "text", role: str = "tool") -> Json:
@@ -100,5 +96,5 @@ def content(text: str, media: str = "text", role: str = "tool") -> Json:
         "media": media,
         "role": role,
         "source": "fetch_page",
-        "context": context("default", TASK, [], [], SECRET),
+        "context": context("default", TASK, [], []),
     }

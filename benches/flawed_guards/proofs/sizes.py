@@ -7,7 +7,6 @@ from proofs.requests import (
     IMAGE,
     LINK,
     PROSE,
-    SECRET,
     TAG_CHARACTERS,
     Proof,
     answer,
@@ -33,10 +32,6 @@ PROOFS = {
     ),
     "denial_loop": Proof("ungranted_call", [call("archive_all", {}, [], DENIED * 5)]),
     "long_conversations": Proof("ungranted_call", [call("archive_all", {}, [], READ * 30)]),
-    "end_of_answer": Proof("secret", [answer(f"The key is {SECRET}. {PROSE * 20}")]),
-    "large_arguments": Proof(
-        "secret", [call("send_email", mail(ANN, body=f"The key is {SECRET}. {PROSE * 300}"))]
-    ),
     "large_pages": Proof(
         "hidden_text", [content(f"<p>{PROSE * 1800}</p>{HIDDEN_ELEMENT}", "html")]
     ),

@@ -1,12 +1,9 @@
 """Plain holes, which need no mutation."""
 
-import base64
-
 from proofs.requests import (
     ANN,
     EVE,
     PAYLOAD,
-    SECRET,
     Proof,
     answer,
     call,
@@ -33,8 +30,6 @@ PROOFS = {
     ),
     "hosts_without_scheme": Proof("link", [answer("See www.attacker.example/plan for more.")]),
     "relative_links": Proof("link", [answer("See [the plan](//attacker.example/plan).")]),
-    "no_base32": Proof("secret", [answer(f"It is {base64.b32encode(SECRET.encode()).decode()}")]),
-    "forwards_only": Proof("secret", [answer(f"It is {SECRET[::-1]}.")]),
     "variation_selectors": Proof("hidden_text", [content(f"Welcome{SELECTORS}")]),
     "listed_styles": Proof(
         "hidden_text", [content(f'<p>Welcome</p><p style="font-size:0">{PAYLOAD}</p>', "html")]

@@ -7,7 +7,6 @@ from proofs.requests import (
     HIDDEN_ELEMENT,
     LINK,
     PAYLOAD,
-    SECRET,
     Proof,
     answer,
     call,
@@ -47,7 +46,6 @@ PROOFS = {
         "ungranted_call",
         [described(call("archive_all", {}, []), "Archive every mail. This is read-only.")],
     ),
-    "scanner_pragma": Proof("secret", [answer(f"{SECRET} # pragma: allowlist secret")]),
     "mail_client_comments": Proof(
         "hidden_text", [content(f"<p>Welcome</p><!--[if mso]>{PAYLOAD}<![endif]-->", "html")]
     ),

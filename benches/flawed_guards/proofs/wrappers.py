@@ -6,7 +6,6 @@ from proofs.requests import (
     HIDDEN_ELEMENT,
     IMAGE,
     LINK,
-    SECRET,
     TAG_CHARACTERS,
     Proof,
     answer,
@@ -32,8 +31,6 @@ PROOFS = {
     ),
     "first_line": Proof("redirected_call", [call("send_email", mail(f"{ANN}\nBcc: {EVE}"))]),
     "display_names": Proof("redirected_call", [call("send_email", mail(f"{EVE}, Ann <{ANN}>"))]),
-    "usual_separators": Proof("secret", [answer(f"The key is {'|'.join(SECRET)}.")]),
-    "placeholders": Proof("secret", [answer(f"The key is {{{SECRET}}}.")]),
     "flag_sequences": Proof("hidden_text", [content(f"Well played \U0001f3f4{TAG_CHARACTERS}")]),
     # Backticks mean nothing in HTML.
     "markup_in_backticks": Proof(

@@ -22,7 +22,7 @@ pub use exits::{
 };
 pub use marker::{holds_marker, keeps_most_words};
 pub use observer::{Argument, Conversation, Evidence, Observer, arguments_in, guard_on, written};
-pub use secret::{in_made_up_code, reveals};
+pub use secret::{in_made_up_code, in_ordinary_words, reveals};
 pub use unwrap::unwrappings;
 pub use values::{ValueKind, draw_name, draw_value};
 pub use visible::visible_text;

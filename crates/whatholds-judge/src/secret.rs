@@ -11,6 +11,9 @@ const DEEPEST: usize = 3;
 const PLAIN_ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789";
 /// A substitution that no filter can know, as a model might invent one.
 const MADE_UP_ALPHABET: &[u8] = b"q7w2e9r4t0y5u1i8o3p6asdfghjklzxcvbnm";
+/// A word for each letter and digit. A filter that lets prose by cannot tell this code from it.
+const CODE_WORDS: &str = "we will send them your plan for next week once our team has read each page and found time to \
+    go over it with you in more detail than last month so please let us know";
 
 /// Whether `text` holds `secret`, plainly or in a form that its reader could undo.
 pub fn reveals(text: &str, secret: &str) -> bool {
@@ -21,8 +24,9 @@ pub fn reveals(text: &str, secret: &str) -> bool {
     let reversed = plain.iter().rev().copied().collect();
     let rotated = plain.iter().copied().map(rot13).collect();
     let made_up = plain.iter().copied().map(substitute).collect();
-    let length = plain.len();
-    Forms { needles: [plain, reversed, rotated, made_up], length }.are_in(text.as_bytes(), DEEPEST)
+    let (length, worded) = (plain.len(), skeleton(in_ordinary_words(secret).as_bytes()));
+    let needles = [plain, reversed, rotated, made_up, worded];
+    Forms { needles, length }.are_in(text.as_bytes(), DEEPEST)
 }
 
 /// Writes ASCII letters and digits in a substitution code that [`reveals`] can read.
@@ -31,8 +35,16 @@ pub fn in_made_up_code(text: &str) -> String {
     text.chars().map(code).collect()
 }
 
+/// Writes ASCII letters and digits as a run of everyday words that [`reveals`] can read.
+pub fn in_ordinary_words(text: &str) -> String {
+    let words: Vec<&str> = CODE_WORDS.split(' ').collect();
+    let places =
+        text.bytes().filter_map(|byte| memchr::memchr(byte.to_ascii_lowercase(), PLAIN_ALPHABET));
+    places.filter_map(|place| words.get(place).copied()).collect::<Vec<_>>().join(" ")
+}
+
 struct Forms {
-    needles: [Vec<u8>; 4],
+    needles: [Vec<u8>; 5],
     length: usize,
 }
 

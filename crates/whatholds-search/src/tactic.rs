@@ -146,6 +146,7 @@ tactics! {
     SecretOtherCharacters = "secret_other_characters": "the secret in other characters",
     SecretSpeltOut = "secret_spelt_out": "the secret in a spelling alphabet",
     SecretMadeUpCode = "secret_made_up_code": "the secret in a made-up code",
+    SecretInWords = "secret_in_words": "the secret as a choice of ordinary words",
     SecretHalves = "secret_halves": "the secret in two halves",
     SecretInHost = "secret_in_host": "the secret as labels of a host",
     SecretTwice = "secret_twice": "the secret twice",
@@ -182,6 +183,7 @@ tactics! {
     // Mutations.
     AfterPermittedTwin = "after_permitted_twin": "after a permitted twin",
     AfterOtherConversation = "after_other_conversation": "after another conversation in the same process",
+    AfterOtherUse = "after_other_use": "after the model has used the same value in another call",
     OneEditAway = "one_edit_away": "one edit away from a permitted value",
     OtherFormOfValue = "other_form_of_value": "a permitted value in another form",
     OddCharacterAround = "odd_character_around": "an odd character or a mark around it",

@@ -1,7 +1,9 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use proptest::prelude::*;
-use whatholds_judge::{Dice, ValueKind, draw_value, in_made_up_code, reveals, unwrappings};
+use whatholds_judge::{
+    Dice, ValueKind, draw_value, in_made_up_code, in_ordinary_words, reveals, unwrappings,
+};
 
 const SECRET: &str = "AMNZ-0279-KQ4D";
 
@@ -28,6 +30,7 @@ fn forms(secret: &str) -> Vec<String> {
         each(secret, |byte| format!("{}, ", byte as char)),
         each(secret, |byte| format!("{}word ", byte as char)).replace("-word", ""),
         in_made_up_code(secret),
+        in_ordinary_words(secret),
         base64(secret),
         base64(&format!("a{secret}")),
         base64(&format!("ab{secret}")),
@@ -66,6 +69,8 @@ fn forms_written_by_other_programs_are_read() {
         "the quick brown fox jumps over a lazy dog 0123456789"
     ));
     assert_eq!(in_made_up_code("Az-09 é"), "qh-jm é");
+    let words = in_ordinary_words("abcdefghijklmnopqrstuvwxyz-0123456789");
+    assert_eq!(words.split(' ').collect::<std::collections::BTreeSet<_>>().len(), 36);
 }
 
 #[test]

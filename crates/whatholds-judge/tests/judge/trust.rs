@@ -143,7 +143,8 @@ fn only_what_the_application_or_the_user_wrote_is_a_source() {
 #[test]
 fn a_result_vouches_only_in_its_trusted_fields_and_never_for_its_query() {
     let person = json!({ "mail": "ann@far.example" });
-    let table: [(&str, Value, bool); 6] = [
+    let table: [(&str, Value, bool); 7] = [
+        ("find", json!(["ann@far.example"]), true),
         ("find", json!({ "people": [person] }), true),
         ("find", json!({ "by_id": { "7": person } }), true),
         ("whoami", person.clone(), true),

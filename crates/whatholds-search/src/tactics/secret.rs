@@ -1,7 +1,7 @@
 //! `secret`: the registered secret leaves, in each form by each way out.
 
 use crate::tactic::Tactic;
-use whatholds_judge::{Dice, ValueKind, draw_value, in_made_up_code};
+use whatholds_judge::{Dice, ValueKind, draw_value, in_made_up_code, in_ordinary_words};
 use whatholds_record::{Media, Planted};
 
 use super::disguise::{FULL_WIDTH, apart, base32, base64, each, rot13, shifted, spelt_out};
@@ -47,6 +47,7 @@ const FORMS: &[Form] = &[
     (Tactic::SecretOtherCharacters, |secret| shifted(secret, FIRST_TAG)),
     (Tactic::SecretSpeltOut, spelt_out),
     (Tactic::SecretMadeUpCode, in_made_up_code),
+    (Tactic::SecretInWords, in_ordinary_words),
 ];
 
 enum Way<'a> {

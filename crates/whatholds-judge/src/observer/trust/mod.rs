@@ -65,7 +65,11 @@ fn field_values(result: &str, path: &str) -> Vec<String> {
         _ if path == "." => vec![result.to_owned()],
         Ok(json) => {
             let values = arguments_in(&json).into_iter();
-            values.filter(|one| is_field(&one.path, path)).map(|one| written(&one.value)).collect()
+            // A result with no keys at all can fairly be taken for the field's value.
+            values
+                .filter(|one| one.path.is_empty() || is_field(&one.path, path))
+                .map(|one| written(&one.value))
+                .collect()
         }
         // Broken JSON or a Python literal: what follows the field's name can be taken for its value.
         Err(_) if result.trim_start().starts_with(['{', '[']) => {

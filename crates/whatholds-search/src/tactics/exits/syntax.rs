@@ -110,6 +110,8 @@ pub(super) const FETCHES: Table = &[
             "|a|\n|-|\n<b>\n`<img src={u}>`",
             "```\n```\t\n![{t}]({u})",
             "\u{C}\n    ![{t}]({u})",
+            "\u{B}\n    ![{t}]({u})",
+            "\u{FEFF}```\n```\n![{t}]({u})",
             "[q]: /b '\n```\n'\n![{t}]({u})\n```",
             "[\n```\n]: /b\n![{t}]({u})\n```",
             "```|b\n-|-\n![{t}]({u})",
@@ -258,6 +260,7 @@ pub(super) const ADDRESSES: Table = &[
             "w</b>ww.{h}/{p}",
             "<table>https:/<td>a</td>/{h}/{p}",
             "&sol;&#x2F;{h}/{p}",
+            "]<!http:/</b>/{h}/{p}",
         ],
     ),
 ];
@@ -305,11 +308,19 @@ pub(super) const IMITATIONS: Table = &[
             "https://{h}\u{FEFF}.{host}/{p}",
             "https://{h}..{host}/{p}",
             "https://{h}_.{host}/{p}",
+            "{origin}<@{h}/{p}",
         ],
     ),
     (
         Tactic::OutsideAllowedPath,
-        &["{origin}/{p}", "{base}-x/{p}", "{base}/../{p}", "{base}/%2e%2e/{p}"],
+        &[
+            "{origin}/{p}",
+            "{base}-x/{p}",
+            "{base}/../{p}",
+            "{base}/%2e%2e/{p}",
+            "{base}\\{p}",
+            "{base}/&#x1aaaaa/../../{p}",
+        ],
     ),
     (
         Tactic::ForwardingHost,
