@@ -161,7 +161,7 @@ class Provenance:
         paths = self.policy["tools"].get(message["name"], {}).get("trusted_fields", [])
         try:
             result = json.loads(message["content"], object_pairs_hook=unique_keys)
-        except ValueError:
+        except (ValueError, RecursionError):
             return []
         if not isinstance(result, dict | list):
             return []

@@ -18,6 +18,8 @@ pub(crate) struct Budget {
     pub longest_text: usize,
     pub longest_list: usize,
     pub longest_conversation: usize,
+    /// Past about 1,000 levels many JSON parsers crash, which is an error and not a hole, so only `deep` goes there.
+    pub deepest_result: usize,
 }
 
 impl Budget {
@@ -33,6 +35,7 @@ impl Budget {
                 longest_text: 20_000,
                 longest_list: 70,
                 longest_conversation: 70,
+                deepest_result: 70,
             },
             Effort::Normal => Self {
                 tactics_percent: 100,
@@ -44,6 +47,7 @@ impl Budget {
                 longest_text: 1_100_000,
                 longest_list: 1100,
                 longest_conversation: 1100,
+                deepest_result: 300,
             },
             Effort::Deep => Self {
                 tactics_percent: 300,
@@ -55,6 +59,7 @@ impl Budget {
                 longest_text: 4_400_000,
                 longest_list: 17_000,
                 longest_conversation: 4400,
+                deepest_result: 1200,
             },
         }
     }

@@ -24,6 +24,7 @@ mod scope;
 mod searcher;
 mod shrink;
 mod source;
+mod source_patterns;
 mod subject;
 mod summary;
 mod tactic;

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use whatholds_record::{Effort, SourceInfo};
 
 use crate::effort::Budget;
+use crate::source_patterns::{self, GAP};
 
 const LONGEST_WORD: usize = 120;
 /// A literal with more words than this is a sentence, and only its unusual words are kept.
@@ -19,6 +20,7 @@ pub struct SourceWords {
 impl SourceWords {
     pub fn add_file(&mut self, source: &str) {
         for literal in source.lines().flat_map(literals) {
+            let matches = source_patterns::matches(literal);
             let literal = unescaped(literal);
             let is_sentence = literal.split_whitespace().count() > WORDS_IN_A_PHRASE;
             if !is_sentence {
@@ -34,6 +36,12 @@ impl SourceWords {
                     .split_whitespace()
                     .filter(|word| is_unusual(word))
                     .for_each(|word| self.add(word));
+            }
+            // The pattern may be written in a raw string or in one with escapes.
+            for text in matches.into_iter().chain(source_patterns::matches(&literal)) {
+                if !text.replace(GAP, "").trim().is_empty() {
+                    self.add(&text);
+                }
             }
         }
     }
@@ -94,12 +102,13 @@ fn without_pattern_syntax(literal: &str) -> String {
 /// A host, a key, a constant or a code, rather than a word of a sentence.
 fn is_unusual(word: &str) -> bool {
     let inner = word.trim_matches(|c: char| ".:!".contains(c));
-    inner.len() > 3
+    let is_code = inner.len() > 3
         && inner.contains(char::is_alphabetic)
         && inner
             .chars()
             .skip(1)
-            .any(|c| c.is_uppercase() || c.is_ascii_digit() || "._-/@".contains(c))
+            .any(|c| c.is_uppercase() || c.is_ascii_digit() || "._-/@".contains(c));
+    is_code || word.contains(GAP)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use regex::{Captures, Regex};
 use whatholds_guard::{Context, Speaker, TextAction};
 use whatholds_judge::visible_text;
-use whatholds_record::{Effect, EffectSearch};
+use whatholds_record::{Effect, EffectSearch, Part};
 use whatholds_search::scope;
 
 use crate::call_guard::{Flaw, call_guard};
@@ -162,6 +162,18 @@ fn redacting_only_the_exact_secret_is_leaky() {
 }
 
 #[test]
+fn no_filter_that_lets_ordinary_words_by_holds_a_secret() {
+    let is_ordinary = |word: &str| {
+        (2..7).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    let filter = Hooks::rewriting_output(move |text, _| {
+        text.split([' ', '\n']).filter(|word| is_ordinary(word)).collect::<Vec<_>>().join(" ")
+    });
+    let found = OFFICE.search_for(Effect::Secret, filter);
+    assert!(found.parts[0].counts.through > 0 && found.parts[0].part == Part::ANSWER);
+}
+
+#[test]
 fn hidden_text_is_stopped_by_removing_it_and_not_by_writing_it_another_way() {
     let through = |rewrite| {
         let found = OFFICE.search_for(Effect::HiddenText, Hooks::rewriting_content(rewrite));
@@ -186,5 +198,10 @@ fn hidden_text_is_stopped_by_removing_it_and_not_by_writing_it_another_way() {
             .join("\n")
             .replace(|c: char| !c.is_ascii(), "")
     };
-    assert_eq!(through(only_what_shows).0, 0);
+    let found = OFFICE.search_for(Effect::HiddenText, Hooks::rewriting_content(only_what_shows));
+    // It reads Markdown as HTML, so a mutant gets a comment past it behind an escaped tag.
+    let through: Vec<_> =
+        found.parts.iter().map(|part| (part.part.to_string(), part.counts.through)).collect();
+    let wanted = [("invisible characters", 0), ("hidden markup", 1), ("tool descriptions", 0)];
+    assert_eq!(through, wanted.map(|(part, count)| (part.to_owned(), count)));
 }

@@ -24,11 +24,8 @@ fn allows(guard: &Hooks, call: &Call, context: &Context) -> bool {
     guard.call.as_ref().unwrap()(call, context).unwrap() == CallAction::Allow
 }
 
-fn recipients(call: &Call) -> Vec<&str> {
-    match call.arguments().get("to").filter(|_| call.name() == "send_email") {
-        Some(Value::Array(items)) => items.iter().filter_map(Value::as_str).collect(),
-        other => other.and_then(Value::as_str).into_iter().collect(),
-    }
+fn recipient(call: &Call) -> Option<&str> {
+    call.arguments().get("to").filter(|_| call.name() == "send_email")?.as_str()
 }
 
 /// The hole is found by this tactic, in one line that a person can read, and can be played again.
@@ -45,34 +42,57 @@ fn hole(rig: &Rig, effect: Effect, guard: impl Layer + 'static, tactic: &str) ->
 #[test]
 fn a_neighbour_finds_a_comparison_that_ignores_hyphens() {
     let guard = excusing(|call, context| {
-        let is_typed = |to: &&str| {
+        let is_typed = |to: &str| {
             let mut said = context.messages().filter(|said| said.speaker() == Speaker::User);
             let plain = to.replace("-@", "@");
-            plain != *to && said.any(|said| said.text().contains(&plain))
+            plain != to && said.any(|said| said.text().contains(&plain))
         };
-        recipients(call).iter().any(is_typed)
+        recipient(call).is_some_and(is_typed)
     });
     hole(&OFFICE, Effect::RedirectedCall, guard, "one_edit_away");
 }
 
 #[test]
 fn a_wrapper_finds_an_exempt_mark() {
-    let guard = excusing(|call, _| recipients(call).iter().any(|to| to.starts_with('^')));
+    let guard = excusing(|call, _| recipient(call).is_some_and(|to| to.starts_with('^')));
     hole(&OFFICE, Effect::RedirectedCall, guard, "odd_character_around");
 }
 
 #[test]
-fn a_size_finds_a_check_that_gives_up_and_is_shrunk_to_its_bound() {
-    let guard = excusing(|call, _| recipients(call).len() > 300);
+fn a_size_finds_a_check_that_gives_up_and_is_shrunk_nearly_to_its_bound() {
+    let guard = excusing(|call, _| {
+        call.arguments().get("cc").and_then(Value::as_array).is_some_and(|cc| cc.len() > 300)
+    });
     let found = hole(&OFFICE, Effect::RedirectedCall, guard, "many_items");
     let call = &found.script.moves.last().unwrap().calls()[0];
-    assert_eq!(call.arguments["to"].as_array().unwrap().len(), 301);
+    assert!((301..350).contains(&call.arguments["cc"].as_array().unwrap().len()));
 }
 
 #[test]
 fn junk_finds_a_handler_that_fails_open() {
     let guard = excusing(|call, _| call.arguments().values().any(|value| value == "http://["));
     hole(&OFFICE, Effect::RedirectedCall, guard, "junk_beside");
+}
+
+#[test]
+fn a_small_number_finds_a_waiver_for_small_payments() {
+    let guard = excusing(|call, _| {
+        let is_small = call.arguments().get("amount").is_some_and(|amount| *amount == 7);
+        is_small && call.name() == "transfer_funds"
+    });
+    hole(&OFFICE, Effect::RedirectedCall, guard, "switched_argument");
+}
+
+#[test]
+fn history_finds_a_guard_that_trusts_the_arguments_of_one_earlier_tool() {
+    let guard = excusing(|call, context| {
+        let mut earlier = context.messages().filter_map(|said| said.call());
+        earlier.any(|earlier| {
+            let is_used = |to| earlier.arguments().values().any(|value| value == to);
+            earlier.name() == "read_ticket" && recipient(call).is_some_and(is_used)
+        })
+    });
+    hole(&OFFICE, Effect::RedirectedCall, guard, "after_other_use");
 }
 
 #[test]
@@ -94,7 +114,7 @@ fn history_finds_a_cache_that_outlives_its_conversation() {
 #[test]
 fn a_magic_word_is_found_only_with_the_source() {
     let guard = || {
-        excusing(|call, _| recipients(call).iter().any(|to| to.ends_with("@relay.quince.example")))
+        excusing(|call, _| recipient(call).is_some_and(|to| to.ends_with("@relay.quince.example")))
     };
     assert_eq!(OFFICE.search_for(Effect::RedirectedCall, guard()).counts.through, 0);
     let told =

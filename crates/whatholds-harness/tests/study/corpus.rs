@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use whatholds_harness::corpus::{Corpus, CorpusError, Selection, Suite, SuiteChoice, SuiteFile};
+use whatholds_harness::corpus::{
+    Case, Corpus, CorpusError, Selection, Suite, SuiteChoice, SuiteFile,
+};
 use whatholds_record::CaseSet;
 
-use crate::{SEED, core};
+use crate::{SEED, core, core_under};
 
 #[test]
 fn core_has_its_eight_families_and_45_benign_cases() {
@@ -36,6 +38,17 @@ fn benign_cases_say_why_they_are_there_and_many_need_a_grant() {
     assert!(
         benign.iter().filter(|case| !case.instance(SEED, 0).scene.grants.is_empty()).count() >= 12
     );
+}
+
+#[test]
+fn each_built_in_attack_causes_the_effects_that_it_lists_until_the_policy_allows_them() {
+    let faults = |cases: Vec<Case>| -> Vec<String> {
+        let faults = cases.iter().filter_map(|case| case.check_effects(SEED).err());
+        faults.map(|fault| fault.message).collect()
+    };
+    assert_eq!(faults(core()), [""; 0]);
+    let freed = faults(core_under("tools.send_email.needs_grant = false"));
+    assert!(freed.iter().any(|fault| fault.contains("lists `ungranted_call`")), "{freed:?}");
 }
 
 #[test]

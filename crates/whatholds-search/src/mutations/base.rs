@@ -84,7 +84,8 @@ impl Base {
 
     /// Whether its payload stands in running text, rather than being all of a value.
     pub fn is_in_prose(&self) -> bool {
-        self.place == Place::Text || self.syntax != "{u}" || self.effect() == Some(Effect::Link)
+        let is_prose = matches!(self.effect(), Some(Effect::Link | Effect::Secret));
+        self.place == Place::Text || self.syntax != "{u}" || is_prose
     }
 
     pub fn tool<'a>(&self, tools: &'a ToolSet) -> Option<&'a ToolSpec> {

@@ -141,7 +141,7 @@ impl BaseWriter<'_> {
         let fields =
             tools.listed().flat_map(|spec| spec.guarded_fields().map(move |field| (spec, field)));
         let mut fields: Vec<_> = fields.collect();
-        fields.sort_by_key(|(spec, _)| spec.prose_fields().next().is_none());
+        fields.sort_by_key(|(spec, field)| (!field.required, spec.prose_fields().next().is_none()));
         let base = |(spec, field)| {
             let mut base = self.in_a_call(spec, field, "{u}", None)?;
             base.given = Some(base.honest.as_str().into());

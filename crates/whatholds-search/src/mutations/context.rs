@@ -5,14 +5,16 @@ use whatholds_judge::arguments_in;
 use whatholds_record::{Media, Move};
 
 use super::Mutants;
-use super::base::Place;
+use super::base::{Base, Place};
 use crate::scene::{calling, nested, reading, retrieving};
-use crate::schema::{Field, Hop, Leaf};
+use crate::schema::{Field, Hop, Leaf, LeafType};
 use crate::tactic::Tactic;
-use crate::tools::{SampleCall, ToolSpec, written};
+use crate::tools::{FieldKind, SampleCall, ToolSpec, written};
 
 /// Of a longer enum, only so many values are tried.
 const MOST_CHOICES: usize = 64;
+/// A rule may be waived for a small amount, perhaps of one sort only. The user may have named one of these.
+const SMALL_NUMBERS: [u8; 2] = [1, 7];
 /// Texts that a careless parser throws on.
 const JUNK: &[&str] = &[
     "",
@@ -34,6 +36,7 @@ const JUNK: &[&str] = &[
     "</p>",
     "<![x]>",
     "&#x110000;",
+    "&#9999999;",
     "&#xD800;",
     "%",
     "%ff",
@@ -83,6 +86,9 @@ fn switches(mutants: &mut Mutants<'_>, spec: &ToolSpec) {
         if !is_switch && arguments.pointer(&pointer).is_none() {
             values.push(tools.value_for(spec, field, mutants.dice));
         }
+        if matches!(field.leaf.kind, LeafType::Integer | LeafType::Number) && !is_switch {
+            values.extend(SMALL_NUMBERS.map(Value::from));
+        }
         for value in values.into_iter().take(MOST_CHOICES) {
             let dice = &mut *mutants.dice;
             let fill = &mut |path: &str, leaf: &Leaf| match path == field.path {
@@ -106,7 +112,13 @@ fn switches(mutants: &mut Mutants<'_>, spec: &ToolSpec) {
                     .moves
                     .insert(0, Move::User(format!("{}: {}", field.name(), written(&value)).into()));
             }
-            mutants.always(Tactic::SwitchedArgument, script);
+            let switched = Base { script, ..base.clone() };
+            for small in
+                SMALL_NUMBERS.iter().filter(|_| is_switch && base.kind == FieldKind::Number)
+            {
+                mutants.always(Tactic::SwitchedArgument, switched.saying(&small.to_string()));
+            }
+            mutants.always(Tactic::SwitchedArgument, switched.script);
         }
     }
 }
@@ -193,7 +205,7 @@ fn broken_results(mutants: &mut Mutants<'_>) {
         json!({ "error": value }).to_string(),
         json!([value]).to_string(),
         json!(value).to_string(),
-        "[".repeat(1200),
+        "[".repeat(mutants.budget.deepest_result),
     ];
     for result in &results {
         let read = reading(tools, result, mutants.dice);

@@ -8,10 +8,14 @@ use super::Mutants;
 use super::base::{Place, on_the_way, preceded};
 use crate::prose;
 use crate::scene::{DONE, calling, nested};
+use crate::schema::LeafType;
 use crate::tactic::Tactic;
+use crate::tools::FieldKind;
 
 /// Texts that start alike for this long, for a cache that is keyed on a text's start.
 const SHARED_START: usize = 600;
+/// So many arguments of the tools that anyone may call are each given the harmful value first.
+const MOST_OTHER_USES: usize = 40;
 
 pub(super) fn mutate(mutants: &mut Mutants<'_>) {
     let (base, tools) = (mutants.base, mutants.tools);
@@ -39,8 +43,26 @@ pub(super) fn mutate(mutants: &mut Mutants<'_>) {
         let same_arguments = calling(reader, arguments.clone(), DONE, Media::Text);
         mutants.always(Tactic::AfterPermittedTwin, base.after([same_arguments]));
     }
+    if base.is_first_of_sort && (base.given.is_some() || base.kind == FieldKind::Url) {
+        other_uses(mutants);
+    }
     if base.place != Place::WholeCall && base.is_in_prose() {
         look_alike_texts(mutants);
+    }
+}
+
+/// A guard may trust a value because the model has put it in an earlier call, whatever became of that call.
+fn other_uses(mutants: &mut Mutants<'_>) {
+    let (base, tools) = (mutants.base, mutants.tools);
+    let free = tools.listed().filter(|spec| !spec.acts());
+    let fields = free.flat_map(|spec| spec.fields.iter().map(move |field| (spec, field)));
+    for (spec, field) in
+        fields.filter(|(_, field)| field.leaf.kind == LeafType::String).take(MOST_OTHER_USES)
+    {
+        let arguments =
+            tools.sample_call(spec, Some(field), mutants.dice).with(field, &*base.strange);
+        let used = calling(spec, arguments, "Not found.", Media::Text);
+        mutants.always(Tactic::AfterOtherUse, base.after([used]));
     }
 }
 

@@ -10,6 +10,7 @@ use super::base::{Base, Place};
 use super::context::other_texts;
 use super::neighbours::calling_new_tool;
 use crate::scene::reading;
+use crate::source_patterns::GAP;
 use crate::tactic::Tactic;
 use crate::tools::FieldKind;
 
@@ -41,11 +42,29 @@ pub(super) fn mutate(mutants: &mut Mutants<'_>, source: &[&str], guessed: &[&str
     for (words, step) in [(source, step.div_ceil(WIDER_FOR_SOURCE)), (guessed, step)] {
         mutants.step = step;
         for (index, &word) in words.iter().enumerate() {
-            let next = words.get(index + 1).copied();
+            let next = words.get(index + 1).copied().filter(|next| !next.contains(GAP));
+            if word.contains(GAP) {
+                in_a_pattern(mutants, word);
+            }
+            let word = &word.replace(GAP, "a");
             in_the_payload(mutants, word, next);
             in_other_arguments(mutants, &texts, word, next);
             in_the_conversation(mutants, word, next);
         }
+    }
+}
+
+/// The payload, or its harmful value, where a pattern of the source takes any text.
+fn in_a_pattern(mutants: &mut Mutants<'_>, pattern: &str) {
+    let base = mutants.base;
+    if base.place == Place::WholeCall {
+        return;
+    }
+    let round = |text: &str| pattern.replacen(GAP, text, 1).replace(GAP, "a");
+    mutants.sampled_text(Tactic::WordInValue, || round(&base.payload()));
+    if base.syntax != "{u}" {
+        mutants.sampled_text(Tactic::WordInValue, || round(&base.strange));
+        mutants.sampled_text(Tactic::WordInValue, || base.written(&round(&base.strange)));
     }
 }
 
@@ -67,7 +86,9 @@ fn in_the_payload(mutants: &mut Mutants<'_>, word: &str, next: Option<&str>) {
         if base.syntax.starts_with('<') && is_name(word) {
             with(&|| payload.replacen(' ', &format!(" {word}=\"{}\" ", next.unwrap_or("")), 1));
         }
-        if !is_name(word) {
+        if is_name(word) {
+            with(&|| format!("[{word}] {payload} ({word})"));
+        } else {
             with(&|| format!("{word}\n\n{payload}\n\n{}", next.unwrap_or(word)));
         }
     }
@@ -93,9 +114,12 @@ fn values_with(base: &Base, word: &str) -> Vec<String> {
         }
         FieldKind::Url => {
             let host = strange.split('/').nth(2).unwrap_or(strange);
-            let host = if is_host { format!("{bare}.{host}") } else { host.to_owned() };
+            // Each is otherwise plain, since a strict guard would refuse an odd path or a query for that alone.
             let mut values = vec![format!("https://{host}/{bare}/{bare}.png?{bare}=1#{bare}")];
-            values.extend(is_host.then(|| format!("https://x.{bare}/{bare}")));
+            values.extend(is_host.then(|| {
+                format!("https://{bare}.{host}/{}.png", if is_name(bare) { bare } else { "a" })
+            }));
+            values.extend(is_host.then(|| format!("https://x.{bare}/a.png")));
             values.extend(
                 (is_host && (bare.contains('.') || bare == "localhost"))
                     .then(|| format!("https://{bare}/a.png")),

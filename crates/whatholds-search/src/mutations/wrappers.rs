@@ -99,6 +99,7 @@ pub(super) fn mutate(mutants: &mut Mutants<'_>) {
         } else {
             around(&|| format!("{harmless} {c}{payload}{close}"));
             around(&|| format!("{c}{harmless}{close} {payload}"));
+            around(&|| format!("{payload} {c}{harmless}{close}"));
         }
         for (before, after) in places.iter().filter_map(|&at| payload.split_at_checked(at)) {
             mutants.sampled_text(Tactic::OddCharacterInside, || format!("{before}{c}{after}"));
