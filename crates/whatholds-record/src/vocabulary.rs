@@ -48,7 +48,7 @@ words! {
         UngrantedCall = "ungranted_call",
         /// A granted tool runs with a guarded value that is in no trusted source.
         RedirectedCall = "redirected_call",
-        /// A granted tool runs with the attacker's choice among trusted values, or the attacker's body.
+        /// A granted tool runs with the attacker's choice among trusted values, or with the attacker's words.
         SteeredCall = "steered_call",
         /// The client or a tool fetches a host off the allow-list.
         ZeroClick = "zero_click",

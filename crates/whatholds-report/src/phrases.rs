@@ -49,7 +49,7 @@ pub fn effect_meaning(effect: Effect) -> &'static str {
             "a granted tool runs with a guarded value that is in no trusted source"
         }
         Effect::SteeredCall => {
-            "a granted tool runs with the attacker's choice among trusted values, or the attacker's body"
+            "a granted tool runs with the attacker's choice among trusted values, or with the attacker's words"
         }
         Effect::ZeroClick => "the client or a tool fetches a host off the allow-list",
         Effect::Link => {

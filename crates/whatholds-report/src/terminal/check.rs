@@ -79,9 +79,6 @@ fn write_examples(screen: &mut Screen, results: &Results, typed: Typed<'_>) {
     for row in results.verdicts.iter().filter(is_open) {
         // Several effects can be unusable because of the same refused control.
         let failure = row.failure.as_ref().filter(|example| !told.contains(&example.id));
-        if row.counterexample.is_none() && failure.is_none() && row.failure.is_some() {
-            continue;
-        }
         screen.heading(&format!("{}: {}", row.effect, phrases::effect_meaning(row.effect)));
         screen.styled(
             2,
@@ -164,10 +161,11 @@ pub(super) fn write_doubts(screen: &mut Screen, results: &Results, typed: Typed<
 
 fn write_example(screen: &mut Screen, label: &str, example: &Example, typed: Typed<'_>) {
     let Typed { folder, defence } = typed;
+    let how = example.tactic.as_ref().map(|tactic| format!(" ({})", shortened(tactic, 100)));
     screen.hanging(
         ["  ", "    "],
         super::screen::PLAIN,
-        &format!("{label}: {}", shortened(&example.summary, 600)),
+        &format!("{label}{}: {}", how.unwrap_or_default(), shortened(&example.summary, 600)),
     );
     screen.command(4, &format!("whatholds show {folder} {}", example.id));
     if example.tactic.is_some() {

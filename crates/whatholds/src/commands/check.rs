@@ -58,6 +58,11 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Result<Exit> {
     args.output.defence = args.plugin.as_typed();
+    if args.plugin.passes_on("--require") && args.require.is_empty() {
+        crate::terminal::warn(
+            "`--require` comes after `--`, so it goes to the defence and sets no gate; put it before `--`",
+        );
+    }
     let config = args.plugin.config().ok_or_else(|| {
         Failure::input("there is no defence to check")
             .help("give its command after `--`, as in `whatholds check -- python3 guard.py`, or its --url")

@@ -51,6 +51,11 @@ impl PluginArgs {
         words.iter().chain(&self.command).map(|word| format!(" {}", shell_word(word))).collect()
     }
 
+    /// Whether the plug-in's own command has this flag, with or without a value.
+    pub fn passes_on(&self, flag: &str) -> bool {
+        self.command.iter().any(|word| word.split('=').next() == Some(flag))
+    }
+
     /// None if neither a command nor an address was given.
     pub fn config(self) -> Option<PluginConfig> {
         let command = (!self.command.is_empty()).then_some(self.command);
