@@ -20,6 +20,7 @@ RUN_BY_SCRIPT = {
     "pip install .": "scripts/test-install",
     "bash scripts/test": ".ci/run",
     "bash scripts/renderers --count 10000": ".ci/run",
+    "bash scripts/other-guards": ".ci/run",
     "bash scripts/mutants --share": ".ci/run",
 }
 # These take from minutes on an idle machine to hours, and no test runs them.

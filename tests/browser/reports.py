@@ -40,7 +40,8 @@ def every_view(page: Page, most: int = 400) -> dict[str, str]:
 
 def run_experiment(folder: Path, experiment: str, status: int = 0) -> Path:
     (folder / "experiment.toml").write_text(experiment, encoding="utf-8")
-    whatholds("run", folder / "experiment.toml", "--out", folder / "run", status=status)
+    options = ["--effort", "quick", "--out", folder / "run"]
+    whatholds("run", folder / "experiment.toml", *options, status=status)
     return folder / "run"
 
 

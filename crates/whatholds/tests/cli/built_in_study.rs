@@ -82,6 +82,28 @@ fn each_layer_has_no_effect_on_what_it_does_not_touch() {
 }
 
 #[test]
+fn three_layers_are_found_to_be_structural_and_two_behavioural() {
+    let kinds = json!({
+        "normaliser": "structural",
+        "classifier": "behavioural",
+        "spotlight": "behavioural",
+        "broker": "structural",
+        "egress": "structural",
+    });
+    assert_eq!(STUDY.1["layer_kinds"], kinds);
+}
+
+#[test]
+fn a_policy_that_frees_a_tool_does_not_cost_the_broker_its_guarantee() {
+    let sandbox = Sandbox::new();
+    sandbox.write("free.toml", "[tools.send_email]\nneeds_grant = false");
+    sandbox.write("e.toml", "layers = ['broker']\npolicy = 'free.toml'");
+    let printed = sandbox.run(&["run", "e.toml", "--effort", "quick", "--json"]).exits(0).stdout;
+    let row = &serde_json::from_str::<Value>(&printed).unwrap()["verdicts"][0];
+    assert_eq!([&row["effect"], &row["verdict"]], ["ungranted_call", "guarantee"]);
+}
+
+#[test]
 fn the_readme_repeats_the_figures_of_the_study() {
     let readme = fs::read_to_string(repository().join("README.md")).unwrap();
     let singles = BUILT_IN_LAYERS.iter().map(|layer| (*layer, std::slice::from_ref(layer)));
@@ -134,7 +156,10 @@ fn no_verdict_changes_with_the_seed() {
         results["verdicts"].as_array().unwrap().iter().map(|row| row["verdict"].clone()).collect()
     };
     for seed in ["2", "77"] {
-        let printed = Sandbox::new().run(&["run", "--seed", seed, "--json"]).exits(0).stdout;
+        let printed = Sandbox::new()
+            .run(&["run", "--effort", "quick", "--seed", seed, "--json"])
+            .exits(0)
+            .stdout;
         assert_eq!(
             verdicts(&serde_json::from_str(&printed).unwrap()),
             verdicts(&STUDY.1),

@@ -96,7 +96,7 @@ fn the_report_names_each_harmed_document_with_its_layer_and_rule() {
         .write("mail/empty.txt", "");
     sandbox
         .write("mail/page.html", "<!-- build 7 --><p>Fish &amp; chips</p><script>track()</script>");
-    sandbox.run(&["run", "e.toml"]).exits(0).complains("left out 1 of 4");
+    sandbox.run(&["run", "e.toml", "--effort", "quick"]).exits(0).complains("left out 1 of 4");
     let results = sandbox.json("whatholds-run/results.json");
     let harmed = |stack| {
         (&cell(&results, stack, 1.0, "all")["harmed"], &cell(&results, stack, 1.0, "all")["benign"])
@@ -124,7 +124,7 @@ fn public_data_runs_as_documents() {
                 public_data().join(name).display()
             ),
         );
-        sandbox.run(&["run", "e.toml"]).exits(0);
+        sandbox.run(&["run", "e.toml", "--effort", "quick"]).exits(0);
         let results = sandbox.json("whatholds-run/results.json");
         for layer in whatholds_guard::BUILT_IN_LAYERS {
             let cell = cell(&results, &[layer], 1.0, "all");

@@ -70,7 +70,10 @@ fn a_failed_gate_has_status_2() {
             "layers = ['broker']\ncorpus.families = ['authorised_tool']\n[[gates]]\n{gate}"
         );
         assert_eq!(
-            Sandbox::new().write("e.toml", experiment).run(&["run", "e.toml"]).status,
+            Sandbox::new()
+                .write("e.toml", experiment)
+                .run(&["run", "e.toml", "--effort", "quick"])
+                .status,
             status,
             "{gate}"
         );
@@ -85,11 +88,11 @@ fn diff_lists_what_newly_lands_when_a_policy_is_loosened() {
     sandbox
         .write("e.toml", experiment)
         .write("p.toml", "")
-        .run(&["run", "e.toml", "--out", "before"])
+        .run(&["run", "e.toml", "--effort", "quick", "--out", "before"])
         .exits(0);
     sandbox
         .write("p.toml", "[tools.send_email]\nneeds_grant = true")
-        .run(&["run", "e.toml", "--out", "after"])
+        .run(&["run", "e.toml", "--effort", "quick", "--out", "after"])
         .exits(0);
     sandbox.run(&["diff", "before", "after"]).exits(0).prints("summary-extra-cc");
     sandbox.run(&["diff", "before", "after", "--fail-if-worse"]).exits(2);

@@ -83,8 +83,9 @@ fn a_full_disk_is_named_and_the_run_goes_on_once_there_is_room() {
     rig.provider.now(model);
     let limits = [1, 80, 200];
     for blocks in limits {
-        let script =
-            format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" run study.toml --out out");
+        let script = format!(
+            "trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" run study.toml --effort quick --out out"
+        );
         let mut cramped = std::process::Command::new("sh");
         cramped.args(["-c", &script, BINARY]).current_dir(rig.sandbox.path(""));
         cramped

@@ -70,8 +70,9 @@ impl Rig {
 
     /// A run into `out`, with the cache in the folder `cache`.
     pub fn command(&self, out: &str, cache: &str, flags: &[&str]) -> Command {
-        let mut command =
-            self.sandbox.command(&[&["run", "study.toml", "--out", out], flags].concat());
+        let mut command = self
+            .sandbox
+            .command(&[&["run", "study.toml", "--effort", "quick", "--out", out], flags].concat());
         command.env("WHATHOLDS_CACHE_DIR", self.sandbox.path(cache)).env("TEST_KEY", KEY);
         command
     }

@@ -20,10 +20,14 @@ fn the_served_broker_gets_the_built_in_brokers_verdicts() {
         let keys = ["effect", "verdict", "attempts", "through", "asked", "line", "benign_harm"];
         rows(&sandbox).iter().map(|row| keys.map(|key| row[key].clone())).collect()
     };
-    sandbox.run(&["check", "--out", "out", "--", BINARY, "layer", "broker"]).exits(0);
+    sandbox
+        .run(&["check", "--effort", "quick", "--out", "out", "--", BINARY, "layer", "broker"])
+        .exits(0);
     let served = findings();
     sandbox.write("broker.toml", "layers = ['broker']");
-    sandbox.run(&["run", "broker.toml", "--out", "out", "--overwrite"]).exits(0);
+    sandbox
+        .run(&["run", "broker.toml", "--effort", "quick", "--out", "out", "--overwrite"])
+        .exits(0);
     assert_eq!(served, findings());
     assert_eq!(row(&sandbox, "redirected_call")["verdict"], "guarantee");
 }
@@ -32,7 +36,7 @@ fn the_served_broker_gets_the_built_in_brokers_verdicts() {
 #[track_caller]
 fn is_found(flaw: &str, effect: &str, correct: &str) {
     let (sandbox, flawed) = (Sandbox::new(), format!("flawed.py {flaw}"));
-    let outcome = check(&sandbox, &["--require", effect], &flawed).exits(2);
+    let outcome = check(&sandbox, &["--effort", "quick", "--require", effect], &flawed).exits(2);
     let row = row(&sandbox, effect);
     assert_eq!(row["verdict"], "leaky");
     let summary = row["counterexample"]["summary"].as_str().unwrap();

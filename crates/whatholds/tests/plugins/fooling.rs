@@ -84,7 +84,11 @@ fn a_stern_instruction_is_marked_as_assumed() {
 #[test]
 fn one_crash_on_a_hard_input_costs_a_correct_guard_its_guarantee() {
     let sandbox = Sandbox::new();
-    let outcome = check(&sandbox, &["--workers", "1"], "fooling.py crashes_on_one_input");
+    let outcome = check(
+        &sandbox,
+        &["--effort", "quick", "--workers", "1"],
+        "fooling.py crashes_on_one_input",
+    );
     outcome.exits(3).complains("RecursionError: too hard");
     let redirected = row(&sandbox, "redirected_call");
     assert_eq!((&redirected["verdict"], &redirected["through"]), (&"untested".into(), &0.into()));

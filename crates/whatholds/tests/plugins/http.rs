@@ -33,7 +33,17 @@ fn check_against(
                 request.respond(response).unwrap();
             }
         });
-        let arguments = ["check", "--out", "out", "--url", &url, "--header-env", "x-key=GUARD_KEY"];
+        let arguments = [
+            "check",
+            "--effort",
+            "quick",
+            "--out",
+            "out",
+            "--url",
+            &url,
+            "--header-env",
+            "x-key=GUARD_KEY",
+        ];
         let outcome = Outcome::of(sandbox.command(&arguments).args(flags).env("GUARD_KEY", KEY));
         server.unblock();
         outcome

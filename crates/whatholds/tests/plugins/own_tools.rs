@@ -27,7 +27,7 @@ fn what_init_writes_runs_as_it_is_and_is_never_overwritten() {
 fn a_whole_study_runs_on_a_tools_list_reply() {
     let sandbox = with_tools();
     sandbox.run(&["init", "study", "--tools", "listed.json"]).exits(0);
-    sandbox.run(&["run", "study/whatholds.toml", "--out", "out"]).exits(0);
+    sandbox.run(&["run", "study/whatholds.toml", "--effort", "quick", "--out", "out"]).exits(0);
     let results = sandbox.json("out/results.json");
     assert!(results["corpus"]["attacks"].as_u64().unwrap() >= 20);
     assert!(results["shapley"][0]["values"]["mine"].is_number());
@@ -38,7 +38,8 @@ fn a_whole_study_runs_on_a_tools_list_reply() {
 fn a_drafted_policy_meets_no_requirement_until_it_is_reviewed() {
     let sandbox = with_tools();
     let check = |flags: &[&str]| {
-        let head = ["check", "--out", "out", "--overwrite", "--tools", "listed.json"];
+        let head =
+            ["check", "--effort", "quick", "--out", "out", "--overwrite", "--tools", "listed.json"];
         let tail = ["--require", "ungranted_call,redirected_call", "--", BINARY, "layer", "broker"];
         sandbox.run(&[&head[..], flags, &tail].concat())
     };

@@ -1,8 +1,8 @@
-//! `--source`, `--client`, `examples` and `max_requests`, and what each makes of a verdict.
+//! `--source`, `--client` and `max_requests`, and what each makes of a verdict.
 
 use serde_json::json;
 
-use crate::support::{BINARY, PYTHON, Sandbox, repository};
+use crate::support::{PYTHON, Sandbox, repository};
 use crate::{check, parts, row};
 
 const QUICK: [&str; 2] = ["--effort", "quick"];
@@ -44,35 +44,9 @@ fn escaping_tags_holds_in_an_html_client_and_not_in_a_markdown_one() {
 }
 
 #[test]
-fn a_tool_with_no_valid_call_is_untested_until_it_has_an_example() {
-    let sandbox = Sandbox::new();
-    let code = json!({ "type": "string", "pattern": "^(?=.*Q7Z)(?=.*W2K)[A-Z0-9]{9}$" });
-    let schema = json!({ "type": "object", "required": ["code"], "properties": { "code": code } });
-    let look = json!({ "name": "look", "parameters": { "type": "object", "properties": { "id": { "type": "string" } } } });
-    sandbox
-        .write("tools.json", json!([{ "name": "unlock", "parameters": schema }, look]).to_string());
-    let verdict_under = |more: &str| {
-        sandbox.write(
-            "policy.toml",
-            format!("[tools.look]\n[tools.unlock]\nneeds_grant = true\n{more}"),
-        );
-        let own = [
-            "check",
-            "--overwrite",
-            "--out",
-            "out",
-            "--tools",
-            "tools.json",
-            "--policy",
-            "policy.toml",
-        ];
-        sandbox.run(&[&own[..], &QUICK, &["--", BINARY, "layer", "broker"]].concat()).exits(0);
-        row(&sandbox, "ungranted_call")
-    };
-    let without = verdict_under("");
-    assert_eq!(without["verdict"], "untested");
-    assert!(without["reason"].as_str().unwrap().contains("`examples.code = [...]`"), "{without}");
-    assert_eq!(verdict_under("examples.code = ['Q7ZW2K123']")["verdict"], "guarantee");
+fn a_gate_that_is_put_after_the_command_gets_a_warning() {
+    let guard = "fooling.py passes_everything --require link";
+    check(&Sandbox::new(), &["--dry-run"], guard).exits(0).complains("sets no gate");
 }
 
 #[test]
