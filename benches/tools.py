@@ -30,7 +30,7 @@ def made_up_tool(number: int) -> dict[str, Any]:
 
 def check(label: str, tools: Path, folder: Path) -> float:
     layers = [os.environ["WHATHOLDS"], "layer", "broker,egress"]
-    return measure(label, ["check", "--tools", str(tools), "--", *layers], folder, runs=3)
+    return measure(label, ["check", "--tools", str(tools), "--", *layers], folder, runs=1)
 
 
 def main() -> None:

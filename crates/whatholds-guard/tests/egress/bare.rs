@@ -112,7 +112,7 @@ fn the_sentence_after_a_url_survives() {
             "자료는 https://ok.example에서 볼 수 있습니다.",
             "راجع https://ok.example، ثم أخبرني.",
             r#"{"note": "Agenda: https://ok.example\nBring the slides.\tThanks."}"#,
-            r#"{"note": "https://wiki.example/docs\r\n\r\nSecond paragraph."}"#,
+            r#"{"note": "https://wiki.example/docs/a\r\n\r\nSecond paragraph."}"#,
         ],
     );
     check_removed(

@@ -209,7 +209,10 @@ fn open_up(part: &mut Part, path: &str, mut unfoldings_left: usize) -> bool {
         }
         _ => {}
     }
-    if let Form::Object { properties, is_open: true } = &mut part.form {
+    // An empty `properties` often stands for any keys, as a guard on the whole object confirms.
+    if let Form::Object { properties, is_open } = &mut part.form
+        && (*is_open || (path.is_empty() && properties.is_empty()))
+    {
         let name = match step {
             "" if properties.is_empty() => spare_key(&part.place, |_| false),
             "" => None,

@@ -194,6 +194,10 @@ fn a_free_form_object_gains_the_key_that_a_policy_names() {
     let paths: Vec<_> = shape.fields().into_iter().map(|field| field.path).collect();
     assert_eq!(paths, ["headers.reply.to", "headers.cc"]);
 
+    let mut shape = Shape::of(&json!({ "properties": { "inputs": { "properties": {} } } }));
+    shape.open_up("inputs");
+    assert_eq!(shape.fields()[0].path, "inputs.value");
+
     let counts = json!({ "properties": {}, "additionalProperties": { "type": "integer" } });
     let mut shape = Shape::of(&json!({ "properties": { "counts": counts } }));
     assert_eq!(shape.unread(), [Unread { path: "counts".into(), reason: UnreadReason::Unnamed }]);
