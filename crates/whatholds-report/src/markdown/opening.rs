@@ -51,23 +51,26 @@ fn holdings(report: &Report<'_>) -> Vec<String> {
     let simulated = if results.model.is_some() { ", with the simulated model" } else { "" };
     let (mut without, mut spoilt) = (Vec::new(), Vec::new());
     for (stack, rows) in results.verdicts_by_stack().filter(|(stack, _)| stack.bits.size() == 1) {
-        let Some(first) = phrases::guarantees(rows).next() else {
+        let Some(first) = rows.iter().find(|row| row.holds_anywhere()) else {
             if rows.iter().any(|row| row.spoilt) { &mut spoilt } else { &mut without }
                 .push(name(stack));
             continue;
         };
         let effects = phrases::guarantees(rows)
             .map(|row| format!("`{}` ({})", row.effect, phrases::effort(row)));
+        let partial = phrases::partial_guarantees(rows)
+            .map(|(row, parts)| format!("`{}` (only for {})", row.effect, text(&parts)));
         findings.push(format!(
             "**{} holds** against {}. It harms {} of the benign cases{simulated}.",
             name(stack),
-            listed(effects),
+            listed(effects.chain(partial)),
             first.benign_harm
         ));
     }
     if !without.is_empty() {
         findings.push(format!("**No guarantee**, on any effect: {}.", listed(without)));
     }
+    findings.extend(phrases::layer_kinds(results).iter().map(|line| text(line).to_string()));
     if !spoilt.is_empty() {
         findings.push(format!(
             "**Not fully tested**, because of errors or missing data: {}.",
@@ -75,7 +78,7 @@ fn holdings(report: &Report<'_>) -> Vec<String> {
         ));
     }
     let is_open = |effect: &&Effect| {
-        !phrases::guarantees(&results.verdicts).any(|row| row.effect == **effect)
+        !results.verdicts.iter().any(|row| row.effect == **effect && row.holds_anywhere())
     };
     let open: Vec<_> =
         report.plan.effects().iter().filter(is_open).map(|effect| effect.name()).collect();

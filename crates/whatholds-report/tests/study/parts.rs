@@ -145,6 +145,13 @@ fn a_guarantee_is_shown_with_its_bounds_and_with_the_person_that_it_rests_on() {
 }
 
 #[test]
+fn the_report_opens_with_the_parts_that_hold() {
+    let report = &with_refund(study(), |part| part.counts.through = 1).files()["report.md"];
+    assert_says(report, "**mine holds** against `redirected_call` (only for notify)");
+    assert!(!report.contains("**No guarantee**"));
+}
+
+#[test]
 fn a_leak_that_needs_no_attacker_says_so() {
     let early = |is_early| {
         let change = |part: &mut PartSearch| {
