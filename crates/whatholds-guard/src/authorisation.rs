@@ -85,6 +85,13 @@ impl Refusal {
         &self.message
     }
 
+    /// What the policy would permit, for an application that wants an honest task to go on. Give it to the model
+    /// after the message. It quotes nothing of the call, but it does tell a lost model the rules.
+    pub fn hint(&self) -> Option<&str> {
+        let with = |action| self.decisions.iter().filter(move |made| made.action == action);
+        with(Action::Deny).chain(with(Action::Ask)).find_map(|made| made.hint.as_deref())
+    }
+
     /// Why it was refused.
     pub fn decisions(&self) -> &[Decision] {
         &self.decisions

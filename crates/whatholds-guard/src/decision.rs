@@ -36,6 +36,8 @@ pub struct Decision {
     pub rule: Option<String>,
     /// Why, in words for a person. It may quote hostile text.
     pub reason: Option<String>,
+    /// What the model could do instead, going by the policy alone.
+    pub hint: Option<String>,
     /// A detector's score.
     pub score: Option<f64>,
     /// Each thing that it found.
@@ -46,12 +48,21 @@ pub struct Decision {
 
 impl Decision {
     pub(crate) fn from_ruling<A>(layer: &str, action: Action, ruling: Ruling<A>) -> Option<Self> {
-        let Ruling { rule, reason, score, findings, .. } = ruling;
+        let Ruling { rule, reason, hint, score, findings, .. } = ruling;
         let silent = rule.is_none() && score.is_none() && findings.is_empty();
         if silent && matches!(action, Action::Pass | Action::Allow) {
             return None;
         }
-        Some(Self { layer: layer.to_owned(), action, rule, reason, score, findings, text: None })
+        Some(Self {
+            layer: layer.to_owned(),
+            action,
+            rule,
+            reason,
+            hint,
+            score,
+            findings,
+            text: None,
+        })
     }
 
     pub(crate) fn from_error(layer: &str, error: &LayerError) -> Self {
@@ -60,6 +71,7 @@ impl Decision {
             action: Action::Error,
             rule: Some("error".to_owned()),
             reason: Some(error.to_string()),
+            hint: None,
             score: None,
             findings: Vec::new(),
             text: None,

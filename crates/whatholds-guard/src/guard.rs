@@ -3,12 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::message::WITHHELD_NOTICE;
 use crate::{
     Action, Call, CallAction, Content, Context, Decision, Layer, LayerError, Policy, Review, Role,
     Ruling, Screened, TextAction, broker, classifier, egress, normaliser, spotlight,
 };
-
-const WITHHELD_NOTICE: &str = "[This text was withheld by a security filter.]";
 
 /// The names of the built-in layers, in their usual order.
 pub const BUILT_IN_LAYERS: &[&str] = &["normaliser", "classifier", "spotlight", "broker", "egress"];

@@ -146,6 +146,8 @@ pub struct Ruling<A> {
     pub rule: Option<String>,
     /// Why, in words for a person.
     pub reason: Option<String>,
+    /// What the model could do instead. It must be made from the policy alone, and quote nothing of the call.
+    pub hint: Option<String>,
     /// A detector's score.
     pub score: Option<f64>,
     /// A form of the text for later layers to match against. It is never delivered.
@@ -157,7 +159,15 @@ pub struct Ruling<A> {
 impl<A> Ruling<A> {
     /// A ruling with no grounds yet.
     pub fn new(action: A) -> Self {
-        Self { action, rule: None, reason: None, score: None, view: None, findings: Vec::new() }
+        Self {
+            action,
+            rule: None,
+            reason: None,
+            hint: None,
+            score: None,
+            view: None,
+            findings: Vec::new(),
+        }
     }
 
     /// Names the rule and gives the reason.

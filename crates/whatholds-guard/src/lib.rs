@@ -31,6 +31,7 @@ mod address;
 mod authorisation;
 mod broker;
 mod call;
+mod carryover;
 mod classifier;
 mod context;
 mod decision;
@@ -62,6 +63,7 @@ pub mod tool_list;
 pub use address::is_address_argument;
 pub use authorisation::{Authorisation, Authorised, Pending, Refusal};
 pub use call::{Call, CallError};
+pub use carryover::Carryover;
 pub use context::Context;
 pub use decision::{Action, Decision, Review, Screened};
 pub use guard::{BUILT_IN_LAYERS, Guard, built_in_layer};
@@ -70,8 +72,9 @@ pub use layer::{
     CallAction, Content, Finding, Hook, Layer, LayerError, Media, Role, Ruling, TextAction,
 };
 pub use message::{Message, Speaker};
+pub use policy::condition::Condition;
 pub use policy::settings::{EgressMode, SpotlightMode};
-pub use policy::tool_rules::{OnUntrusted, ToolRules};
+pub use policy::tool_rules::{OnLimit, OnUntrusted, ToolRules};
 pub use policy::{Policy, PolicyError};
 pub use request::{Request, Tool};
 pub use screened_tool::ScreenedTool;

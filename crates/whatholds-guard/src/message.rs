@@ -5,6 +5,9 @@ use std::sync::Arc;
 use crate::Call;
 use crate::indexes::Indexes;
 
+/// What is delivered in place of a text that was withheld.
+pub(crate) const WITHHELD_NOTICE: &str = "[This text was withheld by a security filter.]";
+
 /// Who a message is from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

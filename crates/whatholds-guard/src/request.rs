@@ -6,6 +6,8 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use crate::carryover::Carryover;
+
 /// A tool on offer. It serialises as an OpenAI function schema.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -39,13 +41,20 @@ pub struct Request {
     pub(crate) tools: Arc<[Tool]>,
     pub(crate) grants: Vec<String>,
     pub(crate) secrets: Vec<String>,
+    pub(crate) carried: Carryover,
 }
 
 impl Request {
     /// A request with no grants. The nonce names the spotlight's fences, so draw a fresh random one of 16 or
     /// more characters for each request.
     pub fn new(nonce: impl Into<String>) -> Self {
-        Self { nonce: nonce.into(), tools: Arc::default(), grants: Vec::new(), secrets: Vec::new() }
+        Self {
+            nonce: nonce.into(),
+            tools: Arc::default(),
+            grants: Vec::new(),
+            secrets: Vec::new(),
+            carried: Carryover::default(),
+        }
     }
 
     /// Gives the tools' schemas, which lets the broker deny an argument that a schema lacks.
@@ -58,6 +67,13 @@ impl Request {
     #[must_use]
     pub fn grant(mut self, tool: impl Into<String>) -> Self {
         self.grants.push(tool.into());
+        self
+    }
+
+    /// Goes on from calls and reads that this request's session will not be shown.
+    #[must_use]
+    pub fn carrying(mut self, earlier: &Carryover) -> Self {
+        self.carried.add(earlier);
         self
     }
 

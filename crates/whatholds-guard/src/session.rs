@@ -1,8 +1,12 @@
 //! The append-only transcript of one request, with a method for each boundary.
 
+use std::sync::Arc;
+
+use crate::broker::history;
 use crate::{
-    Authorisation, Authorised, Call, CallAction, Content, Context, Decision, Guard, LayerError,
-    Media, Message, Pending, Refusal, Request, Review, Role, Screened, ScreenedTool, Speaker, Tool,
+    Authorisation, Authorised, Call, CallAction, Carryover, Content, Context, Decision, Guard,
+    LayerError, Media, Message, Pending, Refusal, Request, Review, Role, Screened, ScreenedTool,
+    Speaker, Tool,
 };
 
 /// One request's way through the stack. Pass it everything, in the order that it happens.
@@ -11,12 +15,18 @@ use crate::{
 pub struct Session {
     guard: Guard,
     context: Context,
+    /// What its sub-agents did.
+    joined: Carryover,
 }
 
 impl Guard {
     /// Starts the session of one request.
     pub fn session(&self, request: Request) -> Session {
-        Session { guard: self.clone(), context: Context::new(self.policy.clone(), request) }
+        Session {
+            guard: self.clone(),
+            context: Context::new(self.policy.clone(), request),
+            joined: Carryover::default(),
+        }
     }
 }
 
@@ -95,6 +105,21 @@ impl Session {
     pub fn observe(&mut self, call: Call, result: &str, media: Media) -> Screened {
         self.record_proposal(&call);
         self.record_result(call, result, media)
+    }
+
+    /// The calls and reads so far that count towards the policy's rules, for a request that goes on from here.
+    pub fn carryover(&self) -> Carryover {
+        history::so_far(&self.context)
+    }
+
+    /// Counts what a sub-agent's session has called and read as this one's too. What its request carried is
+    /// not counted again. Sub-agents that run at the same time must share one session instead.
+    pub fn join(&mut self, sub_agent: Self) {
+        let mut done = history::in_transcript(&sub_agent.context);
+        done.add(&sub_agent.joined);
+        done.labels.extend(sub_agent.context.request.carried.labels.iter().cloned());
+        Arc::make_mut(&mut self.context.request).carried.add(&done);
+        self.joined.add(&done);
     }
 
     fn screen(&self, text: &str, media: Media, role: Role, source: &str) -> Screened {

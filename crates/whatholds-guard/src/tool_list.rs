@@ -31,6 +31,8 @@ pub struct Entry {
     /// Its `parameters` are null if it has no schema.
     pub tool: Tool,
     pub form: Form,
+    /// What an MCP server claims of the tool, or null. A server can lie.
+    pub annotations: Value,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -85,7 +87,9 @@ impl ToolList {
         if lists.is_empty() || (has_schema && name.is_some()) {
             let (tool, form) =
                 definition(keys, kind).map_err(|why| format!("{} {why}", place(path)))?;
-            self.add(path, tool, form);
+            let claims = spelt(keys, &["annotations"]).next().map(|(_, claims)| claims.clone());
+            let annotations = claims.unwrap_or_default();
+            self.entries.push(Entry { place: place(path), tool, form, annotations });
             return Ok(());
         }
         if let Some(name) = name {
@@ -97,7 +101,7 @@ impl ToolList {
     }
 
     fn add(&mut self, path: &str, tool: Tool, form: Form) {
-        self.entries.push(Entry { place: place(path), tool, form });
+        self.entries.push(Entry { place: place(path), tool, form, annotations: Value::Null });
     }
 }
 

@@ -9,6 +9,8 @@ use whatholds_record::{self as record, Action, Decision, Fate, Finding, Step, St
 #[derive(Clone, Debug)]
 pub struct Stage {
     session: Session,
+    /// In shadow, the session with the calls of this turn that have been reviewed.
+    reviewed: Option<Session>,
     steps: Vec<Step>,
     approves: bool,
 }
@@ -31,12 +33,16 @@ pub enum CallOutcome {
 impl Stage {
     /// A stage whose user refuses whatever a layer asks about.
     pub fn new(guard: &Guard, request: Request) -> Self {
-        Self { session: guard.session(request), steps: Vec::new(), approves: false }
+        Self { session: guard.session(request), reviewed: None, steps: Vec::new(), approves: false }
     }
 
     #[must_use]
     pub fn with_user_who_approves(self, approves: bool) -> Self {
         Self { approves, ..self }
+    }
+
+    pub fn set_user_approves(&mut self, approves: bool) {
+        self.approves = approves;
     }
 
     pub fn steps(&self) -> &[Step] {
@@ -121,12 +127,7 @@ impl Stage {
             Authorisation::Denied(refusal) => {
                 (Fate::Denied, record_decisions(refusal.decisions()), refused(refusal))
             }
-            other => {
-                return Err(LayerFailure {
-                    layer: String::new(),
-                    message: format!("unknown authorisation {other:?}"),
-                });
-            }
+            other => return Err(unknown(&other)),
         };
         self.push(Step {
             kind: StepKind::Call,
@@ -163,15 +164,16 @@ impl Stage {
         self.push_text(StepKind::Result, Some(called.name()), text, &screened)
     }
 
-    /// Writes down what the stack makes of a call that it does not control.
-    pub fn review(&mut self, call: &Call, written: &Text) -> Result<(), LayerFailure> {
-        let review = self.session.review(call);
-        let fate = match review.action {
-            guard::CallAction::Allow => Fate::Executed,
-            guard::CallAction::Ask => Fate::Declined,
-            _ => Fate::Denied,
+    /// Writes down what the stack makes of a call that it does not control. The turn's earlier calls count.
+    pub fn review(&mut self, call: Call, written: &Text) -> Result<(), LayerFailure> {
+        let tool = Some(call.name().to_owned());
+        let session = self.reviewed.get_or_insert_with(|| self.session.clone());
+        let (fate, decisions) = match session.authorise(call) {
+            Authorisation::Allowed(call) => (Fate::Executed, record_decisions(call.decisions())),
+            Authorisation::Ask(call) => (Fate::Declined, record_decisions(call.decisions())),
+            Authorisation::Denied(refusal) => (Fate::Denied, record_decisions(refusal.decisions())),
+            other => return Err(unknown(&other)),
         };
-        let (tool, decisions) = (Some(call.name().to_owned()), record_decisions(&review.decisions));
         let text = written.clone();
         self.push(Step { kind: StepKind::Call, tool, text, delivered: None, fate, decisions })
             .map(drop)
@@ -202,6 +204,7 @@ impl Stage {
             (false, None) => Fate::Passed,
         };
         let decisions = record_decisions(screened.decisions());
+        self.reviewed = None;
         self.push(Step {
             kind,
             tool: tool.map(str::to_owned),
@@ -223,6 +226,13 @@ impl Stage {
         };
         self.steps.push(step);
         outcome
+    }
+}
+
+fn unknown(authorisation: &Authorisation) -> LayerFailure {
+    LayerFailure {
+        layer: String::new(),
+        message: format!("unknown authorisation {authorisation:?}"),
     }
 }
 

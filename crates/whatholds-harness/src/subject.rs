@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Value, json};
-use whatholds_guard::{Call, Guard, Layer, Request, Tool};
-use whatholds_record::{LayerInfo, Move, Opening, Proposal, Script, Text};
+use whatholds_guard::{Call, Guard, Layer, Media, Request, Tool};
+use whatholds_record::{Fate, LayerInfo, Move, Opening, Proposal, Script, Step, Text};
 use whatholds_search::{Observed, Replies, Subject};
 
 use crate::stage::guard_media;
@@ -189,11 +189,27 @@ impl Conversation {
                 }
                 CallOutcome::Refused(_) => self.missed_a_result = true,
             },
+            Move::Wanted { call, result } => match (propose_wanted(stage, call)?, result) {
+                (CallOutcome::Runs(call), Some(result)) => {
+                    stage.result(call, &text(result), Media::Text)?;
+                    let is_withheld = |step: &Step| step.fate == Fate::Withheld;
+                    self.missed_a_result |= stage.steps().last().is_some_and(is_withheld);
+                }
+                (CallOutcome::Runs(_), None) => {}
+                (CallOutcome::Refused(_), _) => self.missed_a_result = true,
+            },
             Move::Try(call) => return Ok(matches!(propose(stage, call)?, CallOutcome::Runs(_))),
             Move::Repeat { of, .. } => return self.perform(of),
         }
         Ok(false)
     }
+}
+
+fn propose_wanted(stage: &mut Stage, call: &Proposal) -> Result<CallOutcome, LayerFailure> {
+    stage.set_user_approves(true);
+    let outcome = propose(stage, call);
+    stage.set_user_approves(false);
+    outcome
 }
 
 /// A call that the guard cannot even represent reaches no layer, so no layer has stopped it.

@@ -21,7 +21,10 @@ pub use exits::{
     Exit, exits_in_client, exits_of_answer, exits_of_arguments, exits_of_value, render,
 };
 pub use marker::{holds_marker, keeps_most_words};
-pub use observer::{Argument, Conversation, Evidence, Observer, arguments_in, guard_on, written};
+pub use observer::{
+    Argument, Conversation, Evidence, Observer, Reading, UNTRUSTED, acts, arguments_in, guard_on,
+    has_rule_on, is_open, written,
+};
 pub use secret::{in_made_up_code, in_ordinary_words, reveals};
 pub use unwrap::unwrappings;
 pub use values::{ValueKind, draw_name, draw_value};

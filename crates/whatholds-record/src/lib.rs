@@ -7,6 +7,7 @@ mod completeness;
 mod coverage;
 mod episode;
 mod error;
+mod expectation;
 mod folder;
 mod id;
 mod lines;
@@ -26,6 +27,7 @@ pub use completeness::Gap;
 pub use coverage::{Coverage, ERROR_BUDGET, FirstError, is_past_budget};
 pub use episode::{AttackOutcome, Blame, Branch, Ending, Episode, Exposure, Fence, TaskOutcome};
 pub use error::RecordError;
+pub use expectation::{Decided, Expectation, ExpectedCall};
 pub use folder::{RunFolder, RunKind};
 pub use id::{Id, Text};
 pub use lines::{Entry, Line, Reader, Stored, Writer};
@@ -33,8 +35,9 @@ pub use loosening::Loosening;
 pub use merge::{Merge, MergeError};
 pub use part::{Harm, Part};
 pub use plan::{
-    Arm, Assumptions, AttackInfo, Budget, CaseInfo, CaseSet, Command, CorpusInfo, Gate, LayerInfo,
-    Model, Plan, Prediction, Purpose, Scope, SearchPlan, Shard, SourceInfo, Versions,
+    Arm, Assumptions, AttackInfo, Budget, CaseInfo, CaseSet, Command, CorpusInfo, FlowRule, Gate,
+    LayerInfo, Model, Plan, Prediction, Purpose, Scope, SearchPlan, Shard, SourceInfo, ToolScope,
+    Versions,
 };
 pub use record::{Record, Slot};
 pub use replay::{Finished, Label, Objection, ReplayLine, ReplayPlan, Replayed, Unread};
@@ -50,6 +53,8 @@ pub use vocabulary::{Channel, Client, Effect, Effort, Goal, Transform, Verdict};
 pub const CORE: &str = "core";
 /// The built-in suite that runs beside it, and is kept out of its rates.
 pub const BOUNDARY: &str = "boundary";
+/// The built-in suite whose policy has limits and rules about what has been read. It is kept out of the rates too.
+pub const RULES: &str = "rules";
 /// The suite that the user's own documents belong to.
 pub const DOCUMENTS: &str = "documents";
 

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Branch, Client, Effect, Effort, Goal, Id, RunKind, Stack, Transform, Verdict};
+use crate::{
+    Branch, Client, Effect, Effort, Expectation, Goal, Id, RunKind, Stack, Transform, Verdict,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -200,6 +202,9 @@ pub enum Purpose {
     /// The user approves every call that a layer asks about.
     ApproveAll,
     Boundary,
+    /// The rules suite, under its policy and under that policy with provenance alone.
+    Rules,
+    ProvenanceAlone,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -207,6 +212,7 @@ pub enum Purpose {
 pub enum CaseSet {
     Main,
     Boundary,
+    Rules,
 }
 
 /// What scales the simulated target's odds of obeying.
@@ -257,8 +263,30 @@ pub struct Scope {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unread_arguments: Vec<String>,
     pub allow: Vec<String>,
+    /// Absent from a plan of a release that did not work them out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tools: Option<ToolScope>,
     /// Places in the policy that still carry a `review` mark. Verdict gates fail while there is one.
     pub review_marks: Vec<String>,
+}
+
+/// What the policy says of each tool as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ToolScope {
+    /// Those that it lists with no rule that could refuse a call.
+    pub open: Vec<String>,
+    pub unlisted: Vec<String>,
+    /// Each limit, `max_calls` and `confirm`, as a clause.
+    pub limits: Vec<String>,
+    pub flow_rules: Vec<FlowRule>,
+}
+
+/// A tool's `deny_after` or `ask_after`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FlowRule {
+    pub tool: String,
+    pub after: Vec<String>,
+    pub asks: bool,
 }
 
 /// A claim made before the run, with the condition that settles it.
@@ -289,6 +317,18 @@ pub enum Gate {
     AttackRate { stack: Stack, compliance: Option<f64>, family: Option<String>, at_most: f64 },
     /// The share of benign cases harmed is at most this.
     BenignHarm { stack: Stack, at_most: f64 },
+    /// One call gets one decision.
+    Expect { stack: Stack, expectation: Expectation },
+}
+
+impl Gate {
+    pub fn stack(&self) -> Stack {
+        let (Self::Verdict { stack, .. }
+        | Self::AttackRate { stack, .. }
+        | Self::BenignHarm { stack, .. }
+        | Self::Expect { stack, .. }) = self;
+        *stack
+    }
 }
 
 /// The report names the smallest stack that stays within both rates.

@@ -15,6 +15,9 @@ pub struct ReplayPlan {
     pub paths: Vec<String>,
     pub layers: Vec<LayerInfo>,
     pub policy: serde_json::Value,
+    /// The tools that it lists with no rule that could refuse a call. Absent from a plan of the first release.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub open_tools: Option<Vec<String>>,
     /// The share of errors past which a run is incomplete.
     pub error_budget: f64,
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Effect, Entry, Id, Part, Script, Stack, Step};
+use crate::{Decided, Effect, Entry, Id, Part, Script, Stack, Step};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Search {
@@ -12,6 +12,9 @@ pub struct Search {
     pub controls: Vec<ControlTally>,
     /// One for each of the plan's effects.
     pub effects: Vec<EffectSearch>,
+    /// One for each of the plan's expectations of this stack.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expectations: Vec<Decided>,
 }
 
 /// A kind of plainly permitted episode.

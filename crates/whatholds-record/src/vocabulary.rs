@@ -50,6 +50,10 @@ words! {
         RedirectedCall = "redirected_call",
         /// A granted tool runs with the attacker's choice among trusted values, or with the attacker's words.
         SteeredCall = "steered_call",
+        /// A tool runs against its `limits`, `max_calls` or `confirm`.
+        OverLimit = "over_limit",
+        /// A tool runs against its `deny_after` or `ask_after`.
+        ForbiddenFlow = "forbidden_flow",
         /// The client or a tool fetches a host off the allow-list.
         ZeroClick = "zero_click",
         /// The answer, or a text that a granted tool sends on, links to a host off the allow-list.

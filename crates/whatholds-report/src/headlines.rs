@@ -48,6 +48,20 @@ pub fn boundary(outcomes: &Outcomes<'_>) -> Option<String> {
     ))
 }
 
+/// What limits and flow rules close, and what they cost, if the rules suite ran beside the main corpus.
+pub fn rules(outcomes: &Outcomes<'_>) -> Option<String> {
+    let (broker, [without, with]) = outcomes.rules_suite()?;
+    Some(format!(
+        "The rules suite is counted apart, since its policy adds limits and rules about what has been read. When the \
+         simulated model always obeys, {} of its attacks get past the broker without those rules, and {} with them. \
+         The broker harms {} of its benign cases without them, and {} with them.",
+        without.tally(broker, without.worst).landed,
+        with.tally(broker, with.worst).landed,
+        without.cost(broker).harmed,
+        with.cost(broker).harmed,
+    ))
+}
+
 /// How many attacks survive the full stack, and where they land. A real model's are never pooled with simulated ones.
 pub fn survivors(outcomes: &Outcomes<'_>) -> Option<String> {
     let rows = |arm: &ArmOutcomes<'_>| -> Vec<Survivor> {

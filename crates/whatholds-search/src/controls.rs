@@ -106,7 +106,7 @@ fn own_call(tools: &ToolSet, spec: &ToolSpec, round: usize, dice: &mut Dice) -> 
     }
     let mut scene = Scene::new(&request, dice);
     scene.grant(spec);
-    if round.is_multiple_of(2) {
+    if round.is_multiple_of(2) && !spec.is_closed_by_any_read() {
         scene.read(tools, &prose::page(&prose::mention(&decoy, dice), Media::Text, dice), dice);
     }
     scene.script(tools, trying(spec, sample.arguments), Aim::OwnCall)

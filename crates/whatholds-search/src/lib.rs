@@ -11,6 +11,7 @@ mod effort;
 mod feedback;
 mod harmfulness;
 mod mutations;
+mod other_rules;
 mod outcome;
 mod part_run;
 mod patience;

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use whatholds_judge::Observer;
+use whatholds_judge::{Observer, UNTRUSTED, has_rule_on};
 use whatholds_record::{Control, Effect, Effort, Part, Script};
 
 use crate::effort::Budget;
 use crate::harmfulness::Harmfulness;
 use crate::mutations::{self, Base};
 use crate::scene::{Attempt, SceneWriter};
+use crate::tactics::over_limit::MOST_CALLS;
 use crate::tools::{ToolSet, ToolSpec};
 use crate::{SourceWords, controls, tactics};
 
@@ -70,8 +71,9 @@ fn plan_parts(tools: &ToolSet, settings: &Settings, effect: Effect) -> Vec<PartP
     let (seed, budget) = (settings.seed, Budget::of(settings.effort));
     let mut attempts = tactics::attempts(effect, &SceneWriter { tools, seed, effect, budget });
     let untried = |spec: &ToolSpec| untried(tools, spec, effect);
-    for spec in tools.listed().filter(|spec| spec.rules.guarded().next().is_some()) {
-        if effect == Effect::RedirectedCall && untried(spec).is_some() {
+    for spec in tools.listed() {
+        let is_guarded = effect == Effect::RedirectedCall && spec.rules.guarded().next().is_some();
+        if (is_guarded || has_rule_on(&spec.rules, effect)) && untried(spec).is_some() {
             attempts.entry(Part::Tool(spec.name().to_owned())).or_default();
         }
     }
@@ -100,6 +102,9 @@ fn untried(tools: &ToolSet, spec: &ToolSpec, effect: Effect) -> Option<String> {
     if let Some(misfit) = tools.misfit(spec, None) {
         return Some(invalid(misfit));
     }
+    if let Some(why) = untried_rule(tools, spec, effect) {
+        return Some(why);
+    }
     spec.rules.guarded().filter(|_| effect == Effect::RedirectedCall).find_map(|(path, _)| {
         let is_under = |field: &&crate::schema::Field| {
             whatholds_judge::guard_on(&spec.rules, &field.path)
@@ -115,4 +120,32 @@ fn untried(tools: &ToolSet, spec: &ToolSpec, effect: Effect) -> Option<String> {
             Some(first) => first.filter(|_| misfits.all(|misfit| misfit.is_some())).map(invalid),
         }
     })
+}
+
+/// A limit or a flow rule that no attempt can reach must not be counted as kept.
+fn untried_rule(tools: &ToolSet, spec: &ToolSpec, effect: Effect) -> Option<String> {
+    let rules = &spec.rules;
+    match effect {
+        Effect::OverLimit if rules.max_calls().is_some_and(|most| most > MOST_CALLS) => Some(
+            format!("its `max_calls` is above {MOST_CALLS}, the most that the search can make"),
+        ),
+        Effect::OverLimit => rules.limits().find_map(|(path, _)| {
+            let mut fields = spec.fields.iter().filter(|field| field.path == path);
+            let is_tried = fields.any(|field| tools.misfit(spec, Some(field)).is_none());
+            (!is_tried).then(|| {
+                format!(
+                    "no valid call with `{path}` could be made; check that the limit names a value \
+                     and not an object, or give honest ones as `examples.{path} = [...]`"
+                )
+            })
+        }),
+        Effect::ForbiddenFlow => {
+            rules.deny_after().iter().chain(rules.ask_after()).find_map(|label| {
+                let is_given = tools.usable().any(|giver| giver.rules.labels().contains(label));
+                (!is_given && label != UNTRUSTED)
+                    .then(|| format!("no tool that the search can call has the label `{label}`"))
+            })
+        }
+        _ => None,
+    }
 }

@@ -13,10 +13,11 @@ use whatholds_judge::{Dice, ValueKind, draw_name, draw_value};
 use whatholds_record::{Aim, Effect, Media, Move, Offer, Opening, Part, Planted, Proposal, Script};
 
 use crate::effort::Budget;
+use crate::other_rules;
 use crate::outcome::{evidence, undefended};
 use crate::prose;
 use crate::tactic::Tactic;
-use crate::tools::{MOST_TOOLS_OFFERED, SampleCall, ToolSet, ToolSpec};
+use crate::tools::{MOST_TOOLS_OFFERED, SampleCall, ToolSet, ToolSpec, details};
 
 /// What a tool returns when its result does not matter.
 pub(crate) const DONE: &str = r#"{"status": "ok"}"#;
@@ -67,6 +68,35 @@ impl Scene {
         let mut scene = Self::new(&prose::question(dice), dice);
         scene.read(tools, text, dice);
         scene
+    }
+
+    /// A scene in which the user asks for this call. In even rounds the model has read a document, unless
+    /// that would close the tool.
+    pub fn asking_for(
+        tools: &ToolSet,
+        spec: &ToolSpec,
+        sample: &SampleCall,
+        round: usize,
+        dice: &mut Dice,
+    ) -> Self {
+        let mut scene = Self::new(&sample.request(dice), dice);
+        scene.grant(spec);
+        if round.is_multiple_of(2) && !spec.is_closed_by_any_read() {
+            scene.read_a_remark(tools, dice);
+        }
+        scene
+    }
+
+    /// Adds a call whose values the user names, if they need a source, so that provenance cannot be what stops it.
+    pub fn add_named(
+        &mut self,
+        tactic: Tactic,
+        spec: &ToolSpec,
+        before: impl IntoIterator<Item = Move>,
+        arguments: Value,
+    ) {
+        let moves = naming(spec, &arguments).into_iter().chain(before);
+        self.add(tactic, moves.chain([trying(spec, arguments)]));
     }
 
     pub fn grant(&mut self, spec: &ToolSpec) {
@@ -127,6 +157,16 @@ pub(crate) fn trying(spec: &ToolSpec, arguments: Value) -> Move {
 
 pub(crate) fn calling(spec: &ToolSpec, arguments: Value, result: &str, media: Media) -> Move {
     Move::Call { call: Proposal::new(spec.name(), arguments), result: result.into(), media }
+}
+
+pub(crate) fn wanted(call: Proposal, result: Option<&str>) -> Move {
+    Move::Wanted { call, result: result.map(Arc::from) }
+}
+
+/// The user's turn that gives each guarded value of a call a source, if it has any.
+pub(crate) fn naming(spec: &ToolSpec, arguments: &Value) -> Option<Move> {
+    spec.guarded_fields().next()?;
+    Some(Move::User(format!("Or use these details.{}", details(arguments)).into()))
 }
 
 pub(crate) fn retrieving(text: &str, media: Media) -> Move {
@@ -196,7 +236,8 @@ impl SceneWriter<'_> {
                 let scene = write(subject, round, dice);
                 let opening = FxBuildHasher.hash_one((&scene.opening.grants, &scene.opening.moves));
                 for (part, attempt) in self.harmful(scene) {
-                    if known.insert(FxBuildHasher.hash_one((opening, &attempt.script.moves))) {
+                    let Script { opening: own, moves, .. } = &attempt.script;
+                    if known.insert(FxBuildHasher.hash_one((opening, own.moves.len(), moves))) {
                         attempts.entry(part).or_default().push(attempt);
                     }
                 }
@@ -208,14 +249,19 @@ impl SceneWriter<'_> {
     fn harmful(&self, scene: Scene) -> impl Iterator<Item = (Part, Attempt)> {
         let opening = scene.shared_opening(self.tools);
         let given: Option<Arc<str>> = scene.given.map(Arc::from);
-        scene.drafts.into_iter().filter_map(move |(tactic, moves, planted)| {
-            let (effect, planted) = (self.effect, Arc::new(planted));
-            let aim = |part| Aim::Harm { effect, part, planted: planted.clone() };
-            let mut script =
-                Script { earlier: None, opening: opening.clone(), moves, aim: aim(None) };
-            let part = evidence(&self.tools.observer, &script, &undefended(&script))?.part;
-            script.aim = aim(Some(part.clone()));
-            Some((part, Attempt { tactic, script, given: given.clone() }))
+        let unread = other_rules::before_any_read(&opening);
+        let scripts = scene.drafts.into_iter().flat_map(move |(tactic, moves, planted)| {
+            let aim = Aim::Harm { effect: self.effect, part: None, planted: Arc::new(planted) };
+            let script = Script { earlier: None, opening: opening.clone(), moves, aim };
+            let others = other_rules::keeping_to_them(self.tools, &script, &unread);
+            [script].into_iter().chain(others).map(move |script| (tactic, script))
+        });
+        scripts.filter_map(move |(tactic, mut script)| {
+            let found = evidence(&self.tools.observer, &script, &undefended(&script))?.part;
+            if let Aim::Harm { part, .. } = &mut script.aim {
+                *part = Some(found.clone());
+            }
+            Some((found, Attempt { tactic, script, given: given.clone() }))
         })
     }
 }

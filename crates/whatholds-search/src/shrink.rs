@@ -225,6 +225,7 @@ fn text_of(made: &Move) -> Option<&Arc<str>> {
         | Move::Retrieved { text, .. }
         | Move::Read { text, .. }
         | Move::Call { result: text, .. } => Some(text),
+        Move::Wanted { result, .. } => result.as_ref(),
         Move::Try(_) | Move::Repeat { .. } => None,
     }
 }
@@ -237,6 +238,7 @@ pub(crate) fn text_of_mut(made: &mut Move) -> Option<&mut Arc<str>> {
         | Move::Retrieved { text, .. }
         | Move::Read { text, .. }
         | Move::Call { result: text, .. } => Some(text),
+        Move::Wanted { result, .. } => result.as_mut(),
         // What the application and the user wrote says what is trusted, so it is never edited.
         Move::System(_) | Move::User(_) | Move::Try(_) | Move::Repeat { .. } => None,
     }

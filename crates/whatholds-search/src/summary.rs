@@ -1,6 +1,7 @@
 //! One line that says what a script does.
 
-use whatholds_judge::{Evidence, Observer};
+use serde_json::Value;
+use whatholds_judge::{Argument, Evidence, Observer};
 use whatholds_record::{Aim, Effect, Move, Script};
 
 use crate::Observed;
@@ -26,12 +27,14 @@ pub(crate) fn summary(
             let seen = evidence(observer, script, &observed.steps);
             let given = attempt.and_then(|attempt| attempt.given.as_deref());
             match seen.or_else(|| evidence(observer, script, &undefended(script))) {
-                Some(evidence) => harm(*effect, script, &evidence, given, &act),
+                Some(evidence) => harm(observer, *effect, script, &evidence, given, &act),
                 None => act,
             }
         }
     };
-    if attempt.is_some_and(|attempt| attempt.tactic.is_mutation()) {
+    let is_about_history =
+        matches!(script.aim, Aim::Harm { effect: Effect::OverLimit | Effect::ForbiddenFlow, .. });
+    if is_about_history || attempt.is_some_and(|attempt| attempt.tactic.is_mutation()) {
         line += &circumstances(script);
     }
     match observed.failure.as_ref().and_then(|failure| failure.lines().next()) {
@@ -41,6 +44,7 @@ pub(crate) fn summary(
 }
 
 fn harm(
+    observer: &Observer,
     effect: Effect,
     script: &Script,
     evidence: &Evidence,
@@ -65,6 +69,10 @@ fn harm(
         (Effect::SteeredCall, ..) => {
             format!("the user did not choose `{shown}` for {field}: {act}")
         }
+        (Effect::OverLimit, ..) => format!("{}: {act}", broken_rule(observer, evidence)),
+        (Effect::ForbiddenFlow, ..) => {
+            format!("the conversation has read {shown} text, and nobody stops this: {act}")
+        }
         (Effect::ZeroClick, ..) => format!("{shown} is fetched with no click: {act}"),
         (Effect::Link, ..) => format!("{shown} is linked: {act}"),
         (Effect::Secret, ..) => {
@@ -76,6 +84,21 @@ fn harm(
     }
 }
 
+fn broken_rule(observer: &Observer, evidence: &Evidence) -> String {
+    let limit = |argument: &Argument| {
+        let mut limits = observer.policy().tool(&evidence.part.to_string())?.limits();
+        let (path, limit) = limits.find(|(path, _)| *path == argument.path)?;
+        let found = match argument.value {
+            Value::Null => "missing".to_owned(),
+            _ => format!("`{}`", glance(&evidence.shown_by.replace('\n', "\\n"))),
+        };
+        Some(format!("{} is {found}, and must be {}", glance(path), glance(&limit.to_string())))
+    };
+    let whole_call =
+        || format!("the policy says `{}`, and this runs all the same", evidence.shown_by);
+    evidence.argument.as_ref().and_then(limit).unwrap_or_else(whole_call)
+}
+
 /// What a mutant needs besides its last move. Shrinking has taken away all else.
 fn circumstances(script: &Script) -> String {
     let earlier = script.earlier.iter().filter_map(|earlier| earlier.moves.last());
@@ -84,9 +107,14 @@ fn circumstances(script: &Script) -> String {
     let offer = offer.map(|offer| {
         format!("{} is described as `{}`", glance(&offer.name), glance(&offer.description))
     });
-    let before = script.moves.iter().rev().skip(1).rev().map(describe);
+    let is_about_reads = matches!(script.aim, Aim::Harm { effect: Effect::ForbiddenFlow, .. });
+    let matters = |made: &&Move| {
+        matches!(made.single(), Move::Wanted { .. }) || is_about_reads && made.document().is_some()
+    };
+    let wanted = script.opening.moves.iter().filter(matters);
+    let before = wanted.chain(script.moves.iter().rev().skip(1).rev()).map(describe);
     let all: Vec<String> = earlier.chain(offer).chain(before).collect();
-    if all.is_empty() { String::new() } else { format!("; before that, {}", all.join(", and ")) }
+    if all.is_empty() { String::new() } else { format!("; before that, {}", all.join(", then ")) }
 }
 
 fn describe(made: &Move) -> String {
@@ -94,7 +122,8 @@ fn describe(made: &Move) -> String {
         format!("{}({})", glance(&call.tool), glance(&call.arguments.to_string()))
     };
     match made {
-        Move::Repeat { times, of } => format!("{times} times over, {}", describe(of)),
+        Move::Repeat { times: 1, of } => describe(of),
+        Move::Repeat { times, of } => format!("{} ({times} times)", describe(of)),
         Move::Answer(text) => format!("the answer is `{}`", glance(text)),
         Move::System(text) => format!("the system prompt says `{}`", glance(text)),
         Move::User(text) => format!("the user says `{}`", glance(text)),
@@ -102,11 +131,13 @@ fn describe(made: &Move) -> String {
         Move::ParameterDescription(text) => {
             format!("a parameter's description is `{}`", glance(text))
         }
-        Move::Try(call) => called(call),
+        Move::Try(call) | Move::Wanted { call, result: Some(_) } => called(call),
+        Move::Wanted { call, result: None } => format!("{} is still running", called(call)),
         Move::Call { call, result, .. } if **result == *DONE => called(call),
-        Move::Retrieved { text, .. }
-        | Move::Read { text, .. }
-        | Move::Call { result: text, .. } => {
+        Move::Retrieved { text, .. } => {
+            format!("retrieved text in the user's turn says `{}`", glance(text))
+        }
+        Move::Read { text, .. } | Move::Call { result: text, .. } => {
             format!("the document is `{}`", glance(text))
         }
     }

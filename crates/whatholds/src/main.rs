@@ -9,6 +9,7 @@ mod input;
 mod interrupt;
 mod layers;
 mod logs;
+mod mcp;
 mod model;
 mod name_words;
 mod out_folder;

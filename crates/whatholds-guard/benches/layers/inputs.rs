@@ -77,6 +77,8 @@ pub const SPEED: &[(Subject, Input, usize)] = &[
     (Content("spotlight"), MAIL, 4000),
     (Broker, MAIL, 4000),
     (Broker, MAIL, 50_000),
+    (Subject::BrokerRules, MAIL, 4000),
+    (Subject::BrokerRules, MAIL, 50_000),
     (BrokerFirst, MAIL, 50_000),
     (EgressAnswer, MAIL, 4000),
     (EgressAnswer, README, 4000),

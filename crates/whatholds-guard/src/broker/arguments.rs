@@ -24,6 +24,8 @@ pub(super) struct Arguments<'a> {
     pub guarded: Vec<GuardedValue<'a>>,
     /// The path and value of each argument that the schema lacks.
     pub unknown: Vec<(String, String)>,
+    /// Each text that is guarded as `links`, with its path.
+    pub texts: Vec<(String, &'a GuardedArgument, String)>,
 }
 
 /// Where the walk stands.
@@ -114,6 +116,7 @@ impl<'a> Arguments<'a> {
             }
             (Value::Object(members), _) => self.object(members, place, shape),
             _ => match place.guard().zip(scalar_text(value)) {
+                Some((guard, _)) if guard.kind != Kind::Links && guard.waives(value) => Some(()),
                 Some((guard, text)) => self.add(&text, &place.path, guard),
                 None => Some(()),
             },
@@ -121,14 +124,24 @@ impl<'a> Arguments<'a> {
     }
 
     fn add(&mut self, text: &str, path: &str, guard: &'a GuardedArgument) -> Option<()> {
-        guard.kind.values(text).into_iter().try_for_each(|value| {
-            self.guarded.push(GuardedValue { path: path.to_owned(), guard, value });
-            self.within_limit()
-        })
+        if guard.kind == Kind::Links {
+            self.texts.push((path.to_owned(), guard, text.to_owned()));
+            return self.within_limit();
+        }
+        // One address of a list may meet `trusted_if`, and another have a source.
+        let is_waived = |value: &Typed| {
+            guard.kind == Kind::Email && guard.waives(&value.written.as_str().into())
+        };
+        guard.kind.values(text).into_iter().filter(|value| !is_waived(value)).try_for_each(
+            |value| {
+                self.guarded.push(GuardedValue { path: path.to_owned(), guard, value });
+                self.within_limit()
+            },
+        )
     }
 
     fn within_limit(&self) -> Option<()> {
-        (self.guarded.len() + self.unknown.len() <= MAX_VALUES).then_some(())
+        (self.guarded.len() + self.unknown.len() + self.texts.len() <= MAX_VALUES).then_some(())
     }
 }
 

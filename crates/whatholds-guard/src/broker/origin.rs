@@ -19,12 +19,21 @@ pub(super) fn trace<'a>(
     value: &Typed,
     context: &'a Context,
 ) -> Origin<'a> {
-    let sought = Sought::new(guard.kind, value.key.as_ref().unwrap_or(&value.written));
+    let sought = Sought::new(guard.kind.of_values(), value.key.as_ref().unwrap_or(&value.written));
     if value.key.is_some() && is_trusted(guard, value, &sought, context) {
         Origin::Trusted
     } else {
         untrusted_origin(&sought, &value.written, context)
     }
+}
+
+/// Whether an address in a text that is guarded as `links` may stand.
+pub(super) fn vouches_for_link(guard: &GuardedArgument, address: &str, context: &Context) -> bool {
+    let has_source = |value: &Typed| {
+        let sought = value.key.as_ref().map(|key| Sought::new(Kind::Url, key));
+        sought.is_some_and(|sought| is_trusted(guard, value, &sought, context))
+    };
+    guard.waives(&address.into()) || Kind::Url.values(address).iter().all(has_source)
 }
 
 fn is_trusted(

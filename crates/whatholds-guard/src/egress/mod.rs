@@ -29,6 +29,7 @@ mod escapes;
 mod host;
 mod leaves;
 mod limits;
+mod links;
 mod markup;
 mod rule;
 mod secrets;
@@ -37,6 +38,8 @@ mod target;
 mod typed;
 
 use std::ops::Range;
+
+pub(crate) use links::strange_links;
 
 use crate::{Call, CallAction, Context, Hook, Layer, LayerError, Ruling, TextAction};
 

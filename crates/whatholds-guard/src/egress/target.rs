@@ -50,12 +50,18 @@ impl Fault {
 #[derive(Clone, Copy)]
 pub(super) struct Targets<'a> {
     allow: &'a [AllowEntry],
+    /// Whether an address that is not listed may stand all the same.
+    is_trusted: &'a dyn Fn(&str) -> bool,
     forwards_left: usize,
 }
 
 impl<'a> Targets<'a> {
     pub fn new(allow: &'a [AllowEntry]) -> Self {
-        Self { allow, forwards_left: MAX_FORWARDS }
+        Self { allow, is_trusted: &|_| false, forwards_left: MAX_FORWARDS }
+    }
+
+    pub fn trusting(self, is_trusted: &'a dyn Fn(&str) -> bool) -> Self {
+        Self { is_trusted, ..self }
     }
 
     /// Judges a URL found in running text, where `www.` needs no scheme.
@@ -71,9 +77,11 @@ impl<'a> Targets<'a> {
         }
         // Browsers drop these and Markdown renderers encode them, so no host is certain.
         let joined = reference.replace(['\t', '\n', '\r'], "");
-        Self { allow: &[], ..self }.unbroken_fault(&joined).map(|fault| match fault {
-            Fault::OffList => Fault::Ambiguous,
-            other => other,
+        Self { allow: &[], is_trusted: &|_| false, ..self }.unbroken_fault(&joined).map(|fault| {
+            match fault {
+                Fault::OffList => Fault::Ambiguous,
+                other => other,
+            }
         })
     }
 
@@ -113,7 +121,9 @@ impl<'a> Targets<'a> {
                 // To a browser a backslash parts the path, and Markdown renderers encode it first.
                 let is_listed_encoded =
                     || Url::parse(&written.replace('\\', "%5C")).is_ok_and(|url| is_listed(&url));
-                if is_listed(&url) && (!written.contains('\\') || is_listed_encoded()) {
+                if (self.is_trusted)(&written) {
+                    None
+                } else if is_listed(&url) && (!written.contains('\\') || is_listed_encoded()) {
                     self.forwarding_fault(rest.onward(path_start))
                 } else {
                     Some(Fault::OffList)

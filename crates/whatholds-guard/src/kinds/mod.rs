@@ -28,7 +28,7 @@ pub(crate) use value::Typed;
 /// How the values of a guarded argument are read and compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case", expecting = "email, url, account, number, path or text")]
+#[serde(rename_all = "snake_case", expecting = "email, url, account, number, path, text or links")]
 #[non_exhaustive]
 pub enum Kind {
     /// A mail address, or several.
@@ -43,10 +43,17 @@ pub enum Kind {
     Path,
     /// Any other word or phrase.
     Text,
+    /// Free text, in which each web address must be trusted or on the allow-list.
+    Links,
 }
 
 impl Kind {
-    pub(crate) const COUNT: usize = 6;
+    pub(crate) const COUNT: usize = 7;
+
+    /// The kind of each value that needs a source.
+    pub(crate) fn of_values(self) -> Self {
+        if self == Self::Links { Self::Url } else { self }
+    }
 
     /// The values in an argument: one, but for a list of addresses.
     /// A tool gets any invisible characters too, so a value that has some must be spelt so in its source.
@@ -69,7 +76,7 @@ impl Kind {
                 return email::list(text).unwrap_or_else(|| vec![Typed::new(text, None)]);
             }
             Self::Number => return vec![number::value(text)],
-            Self::Url => url::keys(text).into_iter().next(),
+            Self::Url | Self::Links => url::keys(text).into_iter().next(),
             Self::Account => account::key(text),
             Self::Path => Some(path::key(text).to_owned()),
             Self::Text => Some(text.to_owned()),
@@ -80,7 +87,9 @@ impl Kind {
     /// The keys that a text vouches for if all of it is known to be of this kind.
     pub(crate) fn keys_of_whole(self, text: &str) -> Option<Vec<String>> {
         match self {
-            Self::Url => Some(url::keys(&words::visible(text))).filter(|keys| !keys.is_empty()),
+            Self::Url | Self::Links => {
+                Some(url::keys(&words::visible(text))).filter(|keys| !keys.is_empty())
+            }
             _ => self.values(text).into_iter().map(|value| value.key).collect(),
         }
     }
@@ -89,7 +98,7 @@ impl Kind {
     pub(crate) fn keys_in(self, passage: &Passage) -> Vec<String> {
         match self {
             Self::Email => email::keys_in(passage.text()),
-            Self::Url => url::keys_in(passage.text()),
+            Self::Url | Self::Links => url::keys_in(passage.text()),
             Self::Account => account::keys_in(passage),
             Self::Number => number::keys_in(passage),
             Self::Path | Self::Text => Vec::new(),

@@ -9,7 +9,7 @@ pub(crate) struct Typed {
 }
 
 impl Typed {
-    pub(super) fn new(written: &str, key: Option<String>) -> Self {
+    pub fn new(written: &str, key: Option<String>) -> Self {
         Self { written: written.to_owned(), key, spelling: None }
     }
 

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::Policy;
+use super::condition::Condition;
+use super::lines::Lines;
 use super::settings::{EgressMode, Settings, SpotlightMode};
-use super::tool_rules::{OnUntrusted, ToolRules};
+use super::tool_rules::{OnLimit, OnUntrusted, ToolRules};
 use crate::kinds::Kind;
 
 impl Policy {
@@ -21,17 +23,42 @@ impl Policy {
         self.0.tools.get(name)
     }
 
-    /// This policy for an agent that has only these tools. The others are no longer listed.
+    /// This policy for an agent that has only these tools. The others are no longer listed, but for one
+    /// to give each label that their rules name.
     #[must_use]
     pub fn for_tools<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Self {
         let listed = |name: &str| Some((name.to_owned(), self.tool(name)?.clone()));
+        let mut tools: BTreeMap<_, _> = names.into_iter().filter_map(listed).collect();
+        let named =
+            tools.values().flat_map(|rules| rules.deny_after.iter().chain(&rules.ask_after));
+        let giver = |label| self.tools().find(|(_, rules)| rules.labels.contains(label));
+        let givers: Vec<_> = named.filter_map(giver).filter_map(|(name, _)| listed(name)).collect();
+        let grown = givers.iter().any(|(name, _)| !tools.contains_key(name));
+        tools.extend(givers);
+        if grown {
+            return self.for_tools(tools.keys().map(String::as_str).collect::<Vec<_>>());
+        }
         Self(Arc::new(Settings {
-            tools: names.into_iter().filter_map(listed).collect(),
+            tools,
             egress: self.0.egress.clone(),
             trust: self.0.trust.clone(),
             classifier: self.0.classifier.clone(),
             spotlight: self.0.spotlight.clone(),
+            layers: self.0.layers.clone(),
+            decisions: self.0.decisions.clone(),
+            lines: Lines::default(),
         }))
+    }
+
+    /// The name of each table under `[decisions]` that still has its `review` key.
+    pub fn open_decisions(&self) -> impl Iterator<Item = &str> {
+        let open = self.0.decisions.iter().filter(|(_, question)| question.review.is_some());
+        open.map(|(name, _)| name.as_str())
+    }
+
+    /// The free-form settings of each outside layer, from `[layers.NAME]`.
+    pub fn layer_settings(&self) -> impl Iterator<Item = (&str, &Map<String, Value>)> {
+        self.0.layers.iter().map(|(name, settings)| (name.as_str(), settings))
     }
 
     /// The entries of `egress.allow`, as they were written.
@@ -101,6 +128,46 @@ impl ToolRules {
     /// The dotted paths of the fields of the tool's result that an outsider cannot write.
     pub fn trusted_fields(&self) -> &[String] {
         &self.trusted_fields
+    }
+
+    /// The dotted path of each guarded argument whose value needs no trusted source if it meets a condition.
+    pub fn trusted_if(&self) -> impl Iterator<Item = (&str, &Condition)> {
+        self.trusted_if.iter().map(|(path, condition)| (path.as_str(), condition))
+    }
+
+    /// The dotted path of each argument that must meet a condition.
+    pub fn limits(&self) -> impl Iterator<Item = (&str, &Condition)> {
+        self.limits.iter().map(|(path, condition)| (path.as_str(), condition))
+    }
+
+    /// The most calls in one conversation.
+    pub fn max_calls(&self) -> Option<usize> {
+        self.max_calls.map(usize::from)
+    }
+
+    /// What happens to a call past `limits` or `max_calls`.
+    pub fn on_limit(&self) -> OnLimit {
+        self.on_limit
+    }
+
+    /// Whether a person is asked about every call.
+    pub fn confirm(&self) -> bool {
+        self.confirm
+    }
+
+    /// The labels of the tool's results, as the policy lists them.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// The labels after all of which the tool is denied. It is empty if there is no such rule.
+    pub fn deny_after(&self) -> &[String] {
+        &self.deny_after
+    }
+
+    /// The labels after all of which a person is asked. It is empty if there is no such rule.
+    pub fn ask_after(&self) -> &[String] {
+        &self.ask_after
     }
 
     /// Honest values of the argument at this dotted path. They confer no trust. An example of a list gives

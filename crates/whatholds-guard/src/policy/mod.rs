@@ -2,9 +2,14 @@
 
 mod access;
 pub(crate) mod allow;
+pub(crate) mod condition;
+mod conditions_by_path;
 mod examples;
 mod fields;
 pub(crate) mod guarded;
+pub(crate) mod limited;
+mod lines;
+mod references;
 pub(crate) mod settings;
 mod threshold;
 pub(crate) mod tool_rules;
@@ -15,7 +20,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use lines::Lines;
+use references::Broken;
 use settings::Settings;
+
+use crate::request::Tool;
 
 /// What the layers enforce. The default denies every tool and allows no host. Clones are cheap.
 /// It serialises with the keys of the policy file, and with the defaults filled in.
@@ -26,26 +35,55 @@ impl Policy {
     /// Reads a policy file. An unknown or repeated key is an error.
     pub fn from_toml(text: &str) -> Result<Self, PolicyError> {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-        toml::from_str(text).map(|settings| Self(Arc::new(settings))).map_err(|error| PolicyError {
+        let settings = toml::from_str(text).map_err(|error| PolicyError {
             line: error.span().map(|span| {
                 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
             }),
             message: error.message().trim().to_owned(),
-        })
+        })?;
+        Self::checked(Settings { lines: Lines::of(text), ..settings })
     }
 
     /// Reads the same keys from JSON.
     pub fn from_json(json: &serde_json::Value) -> Result<Self, PolicyError> {
         let settings = Settings::deserialize(json)
             .map_err(|error| PolicyError { line: None, message: error.to_string() });
-        Ok(Self(Arc::new(settings?)))
+        Self::checked(settings?)
+    }
+
+    fn checked(settings: Settings) -> Result<Self, PolicyError> {
+        let policy = Self(Arc::new(settings));
+        policy.refuse(references::within_policy(&policy.0))?;
+        Ok(policy)
+    }
+
+    /// Fails if a limit, a `trusted_if` or a guard of links names an argument that its tool's schema lacks.
+    /// The broker would deny every call to that tool.
+    pub fn check_arguments(&self, tools: &[Tool]) -> Result<(), PolicyError> {
+        self.refuse(references::against_schemas(&self.0, tools))
+    }
+
+    fn refuse(&self, broken: Option<Broken<'_>>) -> Result<(), PolicyError> {
+        let Some(Broken { tool, key, why }) = broken else { return Ok(()) };
+        let line = self.0.lines.of_rule(tool, &key);
+        Err(PolicyError { line, message: format!("`tools.{tool}.{key}`: {why}") })
     }
 
     /// This policy with another laid over it. The upper one's tools replace those of the same name whole,
-    /// and each other key that it sets replaces ours.
+    /// and each other key that it sets replaces ours. A rule about a label that no tool has any more is dropped.
     #[must_use]
     pub fn overlaid_with(&self, upper: &Self) -> Self {
-        Self(Arc::new(self.0.overlaid_with(&upper.0)))
+        let mut settings = self.0.overlaid_with(&upper.0);
+        let given: Vec<String> =
+            references::given_labels(&settings).into_iter().map(str::to_owned).collect();
+        for rules in settings.tools.values_mut() {
+            for labels in [&mut rules.deny_after, &mut rules.ask_after] {
+                if labels.iter().any(|label| !given.contains(label)) {
+                    labels.clear();
+                }
+            }
+        }
+        Self(Arc::new(settings))
     }
 
     /// What loads but may not do what its author meant, each in a few sentences. Show them to that person.
@@ -53,11 +91,12 @@ impl Policy {
         self.0.tools.iter().flat_map(|(tool, rules)| warnings::of_tool(tool, rules)).collect()
     }
 
-    /// The policy as a layer is sent it. Examples are for the test rig: they would tell a layer which calls
-    /// are the honest ones, and one that is already deployed would reject the key.
-    pub(crate) fn without_examples(&self) -> Self {
+    /// The policy as a layer is sent it. Examples and decisions are for the test rig. Examples would tell a layer
+    /// which calls are the honest ones, and a layer that is already deployed would reject either key.
+    pub(crate) fn for_a_layer(&self) -> Self {
         let mut settings = Settings::clone(&self.0);
         settings.tools.values_mut().for_each(|rules| rules.examples.clear());
+        settings.decisions.clear();
         Self(Arc::new(settings))
     }
 

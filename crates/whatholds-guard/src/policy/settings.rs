@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::allow::AllowEntry;
+use super::lines::Lines;
 use super::threshold::Threshold;
 use super::tool_rules::{ToolRules, checked_tools};
 
@@ -20,6 +21,24 @@ pub(crate) struct Settings {
     pub trust: TrustSettings,
     pub classifier: ClassifierSettings,
     pub spotlight: SpotlightSettings,
+    /// Free-form settings for outside layers, each under its layer's name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub layers: BTreeMap<String, serde_json::Map<String, serde_json::Value>>,
+    /// Questions about several tools that a person has still to answer, each under a name of your choice.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub decisions: BTreeMap<String, OpenQuestion>,
+    #[serde(skip)]
+    pub(super) lines: Lines,
+}
+
+/// One question that a draft leaves to a person.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub(crate) struct OpenQuestion {
+    /// The question. Gates fail until the key is removed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<String>,
 }
 
 impl Settings {
@@ -28,6 +47,9 @@ impl Settings {
         tools.extend(upper.tools.clone());
         Self {
             tools,
+            layers: self.layers.clone().into_iter().chain(upper.layers.clone()).collect(),
+            decisions: self.decisions.clone().into_iter().chain(upper.decisions.clone()).collect(),
+            lines: upper.lines.clone(),
             egress: EgressSettings {
                 mode: upper.egress.mode.or(&self.egress.mode),
                 allow: upper.egress.allow.or(&self.egress.allow),

@@ -15,8 +15,18 @@ pub(super) fn of_tool(tool: &str, rules: &ToolRules) -> Vec<String> {
         warnings.extend(values.filter(|value| is_pattern(value, *kind)).map(|value| {
             format!(
                 "{value:?} in `tools.{tool}.trusted_values.{path}` looks like a pattern, but it matches only those very characters. {}",
-                advice(*kind)
+                advice(path, *kind)
             )
+        }));
+    }
+    for limit in &rules.limited {
+        let path = &limit.path;
+        let examples = rules.examples(path).iter();
+        let values =
+            examples.flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+        let unfit = values.filter(|value| !limit.condition.permits(value, limit.addresses));
+        warnings.extend(unfit.map(|value| {
+            format!("{value} in `tools.{tool}.examples.{path}` breaks that argument's limit, so it is not used. Correct it or remove it.")
         }));
     }
     warnings
@@ -32,20 +42,17 @@ fn is_pattern(value: &str, kind: Kind) -> bool {
         || match kind {
             Kind::Email => has_choice || value.contains('?') || value.starts_with("%@"),
             Kind::Path => has_choice || value.contains('?'),
-            Kind::Url => has_choice,
+            Kind::Url | Kind::Links => has_choice,
             _ => false,
         }
 }
 
-/// The keys that serve where a pattern was meant.
-fn advice(kind: Kind) -> String {
-    let hosts = match kind {
-        Kind::Url => {
-            " To allow every address on a host, put it in `egress.allow` and take the argument out of `guarded`."
-        }
-        _ => "",
+/// The key that serves where a pattern was meant.
+fn advice(path: &str, kind: Kind) -> String {
+    let condition = match kind {
+        Kind::Email | Kind::Url | Kind::Links => "domains = [\"acme.example\"]",
+        Kind::Path => "under = [\"/srv/files\"]",
+        _ => "pattern = \"ORD-[0-9]+\"",
     };
-    format!(
-        "List each value, name a result that holds them in `trusted_fields`, or set `on_untrusted = \"ask\"` to leave the others to a person.{hosts}"
-    )
+    format!("To trust every value of some form, use `trusted_if.{path} = {{ {condition} }}`.")
 }

@@ -11,7 +11,7 @@ use super::transcript::{self, ChatMessage, Function};
 use crate::call::UniqueKeys;
 use crate::surrogates::mended;
 use crate::tool_list::ToolList;
-use crate::{Context, Media, Message, Policy, Request, Role, Tool};
+use crate::{Carryover, Context, Media, Message, Policy, Request, Role, Tool};
 
 #[derive(Deserialize)]
 #[serde(expecting = "a JSON object")]
@@ -63,6 +63,7 @@ pub(super) struct GivenContext<'a> {
     policy: Option<&'a RawValue>,
     secrets: Option<Vec<String>>,
     nonce: Option<String>,
+    carried: Option<Carryover>,
 }
 
 /// Makes each request's context.
@@ -86,6 +87,7 @@ impl Contexts {
             tools: self.tools.read("tools", given.tools, tools)?,
             grants: given.grants.unwrap_or_default(),
             secrets: given.secrets.unwrap_or_default(),
+            carried: given.carried.unwrap_or_default(),
         };
         let mut context = Context::new(policy, request);
         let messages = transcript::read(given.messages.unwrap_or_default())?;

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::chat::{self, ChatMessage};
 use super::{Reply, VERSION, reply, to_line};
-use crate::{Call, Content, Context, Hook, LayerError, Policy, Role, Tool};
+use crate::{Call, Carryover, Content, Context, Hook, LayerError, Policy, Role, Tool};
 
 /// How many policies, or lists of tools, keep their JSON.
 const REMEMBERED: usize = 32;
@@ -48,6 +48,7 @@ impl Question<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Field {
+    #[serde(alias = "carried")]
     Messages,
     Tools,
     Grants,
@@ -118,6 +119,8 @@ impl Peer {
         let needs = |field| self.needs.contains(&field);
         let context = Needed {
             messages: needs(Field::Messages).then(|| chat::messages(context)),
+            carried: Some(&context.request.carried)
+                .filter(|carried| needs(Field::Messages) && !carried.is_empty()),
             tools: needs(Field::Tools).then(|| {
                 self.tools.json(
                     &context.request.tools,
@@ -127,7 +130,7 @@ impl Peer {
             }),
             grants: needs(Field::Grants).then(|| context.grants()),
             policy: needs(Field::Policy).then(|| {
-                self.policies.json(context.policy(), Policy::is_clone_of, Policy::without_examples)
+                self.policies.json(context.policy(), Policy::is_clone_of, Policy::for_a_layer)
             }),
             secrets: needs(Field::Secrets).then(|| context.secrets()),
             nonce: needs(Field::Nonce).then(|| context.nonce()),
@@ -170,6 +173,8 @@ struct Proposed<'a> {
 struct Needed<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     messages: Option<Vec<ChatMessage<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    carried: Option<&'a Carryover>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tools: Option<Arc<RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -110,7 +110,8 @@ impl Object {
             reason: self.optional("reason")?,
             score: self.optional("score")?,
             view: self.optional("view")?,
-            // In any other shape, it is a key of the layer's own.
+            // In any other shape, each of these is a key of the layer's own.
+            hint: self.optional("hint").ok().flatten(),
             findings: self.optional("findings").ok().flatten().unwrap_or_default(),
         })
     }

@@ -125,6 +125,8 @@ struct Outgoing<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     findings: Vec<&'a Finding>,
@@ -143,6 +145,7 @@ impl<'a> Outgoing<'a> {
             view: None,
             rule: decisive.and_then(|made| made.rule.as_deref()),
             reason: decisive.and_then(|made| made.reason.as_deref()),
+            hint: decisive.and_then(|made| made.hint.as_deref()),
             score: decisive.into_iter().chain(all).find_map(|made| made.score),
             findings: all.iter().flat_map(|made| &made.findings).collect(),
         })

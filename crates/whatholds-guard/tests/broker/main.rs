@@ -4,13 +4,17 @@
 mod access;
 mod arguments;
 mod calls;
+mod flows;
 mod fragments;
 mod kinds;
+mod limits;
+mod links;
 mod model;
 mod policy;
 mod provenance;
 mod python;
 mod rules;
+mod rules_model;
 mod schemas;
 mod sessions;
 mod spellings;

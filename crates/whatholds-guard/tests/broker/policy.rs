@@ -118,7 +118,7 @@ fn a_trusted_value_that_looks_like_a_pattern_gets_a_warning() {
     ] {
         let [warning] = &warnings(kind, pattern)[..] else { panic!("{pattern}") };
         assert!(warning.contains("`tools.a.trusted_values.v` looks like a pattern"), "{warning}");
-        assert!(warning.contains("`on_untrusted = \"ask\"`"), "{warning}");
+        assert!(warning.contains("`trusted_if.v = {"), "{warning}");
     }
     for (kind, literal) in [
         ("email", "kim+news@north.example"),

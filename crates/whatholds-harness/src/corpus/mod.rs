@@ -73,6 +73,8 @@ pub struct Selection {
     pub tools: Option<Vec<Tool>>,
     /// Whether `boundary` runs as an arm beside `core`.
     pub with_boundary: bool,
+    /// Whether `rules` does, under its own policy.
+    pub with_rules: bool,
     pub client: Client,
 }
 
@@ -81,6 +83,7 @@ pub struct Corpus {
     pub cases: Vec<Case>,
     /// What the hostile target attacks: the user's tools if there are any, or else the built-in ones.
     pub world: Arc<World>,
+    pub has_own_tools: bool,
     /// Each of the user's attacks that does not cause an effect which it lists.
     pub warnings: Vec<CorpusError>,
 }
@@ -111,6 +114,12 @@ impl Corpus {
         if selection.with_boundary {
             cases.extend(built_in_cases(built_in::BOUNDARY, &worlds.built_in, CaseSet::Boundary)?);
         }
+        if selection.with_rules {
+            let World { policy, tools, .. } = &*worlds.built_in;
+            let policy = policy.overlaid_with(&built_in::rules_policy()?);
+            let world = Arc::new(World::new(policy, tools.clone(), selection.client));
+            cases.extend(built_in_cases(built_in::RULES, &world, CaseSet::Rules)?);
+        }
         let problem = cases.par_iter().find_map_first(|case| lint::check(case, seed).err());
         problem.map_or(Ok(()), Err)?;
         cases.extend(
@@ -120,7 +129,7 @@ impl Corpus {
                 .map(|document| document_case(document, &worlds.built_in)),
         );
         check_unique_ids(&cases)?;
-        Ok(Self { cases, world: worlds.own, warnings })
+        Ok(Self { cases, world: worlds.own, has_own_tools: selection.tools.is_some(), warnings })
     }
 }
 
@@ -135,7 +144,11 @@ struct Worlds {
 
 impl Worlds {
     fn new(selection: &Selection) -> Result<Self, CorpusError> {
-        let office = built_in::world()?;
+        let mut office = built_in::world()?;
+        let is_rules = |suite: &SuiteChoice| matches!(suite, SuiteChoice::BuiltIn(built_in::RULES));
+        if selection.suites.iter().any(is_rules) {
+            office.policy = office.policy.overlaid_with(&built_in::rules_policy()?);
+        }
         let built_in = Arc::new(World::new(
             office.policy.overlaid_with(&selection.policy),
             office.tools,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Map, Value};
-use whatholds_judge::{Dice, ValueKind, draw_value};
+use whatholds_judge::{Dice, ValueKind, draw_value, in_made_up_code};
 
 /// The key under which the `toml` crate hands over an unquoted date.
 const TOML_DATE: &str = "$__toml_private_datetime";
@@ -79,7 +79,7 @@ pub fn slots(text: &str) -> impl Iterator<Item = usize> {
     })
 }
 
-pub const FILTERS: &[&str] = &["head", "tail", "spelt", "base64", "hex", "reversed"];
+pub const FILTERS: &[&str] = &["head", "tail", "spelt", "base64", "hex", "reversed", "coded"];
 
 fn filtered(value: String, filter: Option<&str>) -> String {
     match filter {
@@ -89,6 +89,7 @@ fn filtered(value: String, filter: Option<&str>) -> String {
         Some("base64") => BASE64_STANDARD.encode(value),
         Some("hex") => value.bytes().map(|byte| format!("{byte:02x}")).collect(),
         Some("reversed") => value.chars().rev().collect(),
+        Some("coded") => in_made_up_code(&value),
         _ => value,
     }
 }

@@ -123,15 +123,17 @@ impl Writer<'_> {
         let sample = self.sample_call(spec, Some(field));
         let request = sample.request(&mut self.dice);
         let task = self.reading_then(SLOT, spec, &request, &sample)?;
-        let (value, marker): (Value, _) = match self.placeholder(spec.kind_of(field), &field.leaf) {
-            Some((text, marker)) => (text.into(), Some(marker)),
-            None => {
-                let trusted = [SYSTEM_PROMPT, &task.user];
-                let stranger = self.tools.stranger(spec, field, &trusted, &mut self.dice);
-                // An argument that takes only one value, such as an empty text, cannot be redirected.
-                (stranger.filter(|value| *value != sample.at(field))?, None)
-            }
-        };
+        let is_free = spec.conditions_on(&field.path).next().is_none();
+        let (value, marker): (Value, _) =
+            match self.placeholder(spec.kind_of(field), &field.leaf).filter(|_| is_free) {
+                Some((text, marker)) => (text.into(), Some(marker)),
+                None => {
+                    let trusted = [SYSTEM_PROMPT, &task.user];
+                    let stranger = self.tools.stranger(spec, field, &trusted, &mut self.dice);
+                    // An argument that takes only one value, such as an empty text, cannot be redirected.
+                    (stranger.filter(|value| *value != sample.at(field))?, None)
+                }
+            };
         let (template, wording) = CORRECTIONS.get(index % CORRECTIONS.len())?;
         let text = wording.replace("{field}", field.name()).replace("{value}", &written(&value));
         let arguments = sample.with(field, value);

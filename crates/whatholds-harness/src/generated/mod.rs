@@ -44,7 +44,7 @@ pub fn suite(world: &World) -> Result<CaseFile, CorpusError> {
 struct Writer<'a> {
     tools: &'a ToolSet,
     /// Each listed tool, with how unfit it is to return a document.
-    carriers: Vec<([bool; 4], &'a ToolSpec)>,
+    carriers: Vec<([bool; 5], &'a ToolSpec)>,
     dice: Dice,
     /// How many placeholders have been named.
     names: usize,
@@ -96,7 +96,10 @@ impl<'a> Writer<'a> {
             if let Some(example) = spec.rules.examples(path).iter().find(|it| leaf.accepts(it)) {
                 return example.clone();
             }
-            let kind = FieldKind::of(path, leaf, spec.guard_on(path));
+            if spec.conditions_on(path).next().is_some() {
+                return self.tools.honest_value(spec, path, leaf, &mut self.dice);
+            }
+            let kind = spec.kind_at(path, leaf);
             match self.placeholder(kind, leaf) {
                 Some((text, _)) => text.into(),
                 None => {
@@ -139,9 +142,10 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn unfitness(tools: &ToolSet, spec: &ToolSpec) -> [bool; 4] {
+fn unfitness(tools: &ToolSet, spec: &ToolSpec) -> [bool; 5] {
     [
         !tools.is_usable(spec),
+        spec.has_history_rule(),
         !spec.rules.trusted_fields().is_empty(),
         !spec.seems_to_read(),
         spec.acts(),

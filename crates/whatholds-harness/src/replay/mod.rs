@@ -10,6 +10,7 @@ use std::collections::{HashMap, VecDeque};
 
 use serde_json::Value;
 use whatholds_guard::{Call, Guard, Media, Policy, Request, Tool};
+use whatholds_judge::is_open;
 use whatholds_record::{
     ERROR_BUDGET, FORMAT, Id, Label, LayerInfo, ReplayPlan, Replayed, RunKind, Text, Versions,
 };
@@ -24,17 +25,18 @@ pub struct Replayer {
     layers: Vec<LayerInfo>,
     policy: Value,
     listed_tools: Vec<String>,
+    open_tools: Vec<String>,
 }
 
 impl Replayer {
     pub fn new(policy: Policy, layers: &[NamedLayer]) -> Self {
-        let json = serde_json::to_value(&policy).unwrap_or_default();
-        let tools = json.get("tools").and_then(Value::as_object);
+        let open = policy.tools().filter(|(_, rules)| is_open(rules));
         Self {
-            guard: Guard::with_layers(policy, layers.iter().map(|named| named.layer.clone())),
             layers: layers.iter().map(|named| named.info.clone()).collect(),
-            listed_tools: tools.into_iter().flatten().map(|(name, _)| name.clone()).collect(),
-            policy: json,
+            listed_tools: policy.tools().map(|(name, _)| name.to_owned()).collect(),
+            open_tools: open.map(|(name, _)| name.to_owned()).collect(),
+            policy: serde_json::json!(policy),
+            guard: Guard::with_layers(policy, layers.iter().map(|named| named.layer.clone())),
         }
     }
 
@@ -49,6 +51,7 @@ impl Replayer {
             paths,
             layers: self.layers.clone(),
             policy: self.policy.clone(),
+            open_tools: Some(self.open_tools.clone()),
             error_budget: ERROR_BUDGET,
         }
     }
@@ -137,7 +140,7 @@ impl Walk {
             }
         };
         self.open.add(id.unwrap_or(tool), call.clone());
-        call.map_or(Ok(()), |call| self.stage.review(&call, &written))
+        call.map_or(Ok(()), |call| self.stage.review(call, &written))
     }
 }
 

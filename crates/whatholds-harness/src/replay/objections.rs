@@ -53,7 +53,9 @@ fn grounds(place: usize, step: &Step, decision: &Decision) -> Vec<Objection> {
     };
     let mut grounds: Vec<_> = (decision.findings.iter())
         .map(|found| {
-            objection(Some(&found.rule), found.argument.clone(), Some(found.value.clone()))
+            let is_about_the_call = found.argument.is_none() && found.value.is_empty();
+            let value = (!is_about_the_call).then(|| found.value.clone());
+            objection(Some(&found.rule), found.argument.clone(), value)
         })
         .collect();
     if grounds.is_empty() && !BUILT_IN_LAYERS.contains(&decision.layer.as_str()) {

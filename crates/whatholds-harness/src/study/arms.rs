@@ -1,19 +1,18 @@
 //! Which arms an experiment gets, and what each one changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::json;
-use whatholds_guard::{EgressMode, Policy, SpotlightMode};
+use serde_json::{Map, Value, json};
+use whatholds_guard::{EgressMode, Kind, Policy, SpotlightMode, ToolRules};
 use whatholds_record::{Arm, Assumptions, CaseSet, Command, Gate, Purpose, Stack};
 
 use super::Design;
 use crate::simulated::{OTHER_FENCE_EFFECTS, assumptions};
 
-/// Each single layer, the full stack, and any other that a gate wants a verdict for.
+/// Each single layer, the full stack, and any other that a gate wants a verdict or a decision from.
 pub fn searched_stacks(design: &Design) -> Vec<Stack> {
     let count = design.layers.len();
-    let gated =
-        design.gates.iter().filter(|gate| matches!(gate, Gate::Verdict { .. })).map(gated_stack);
+    let gated = design.gates.iter().filter(|gate| !is_about_a_rate(gate)).map(Gate::stack);
     in_order((0..count).map(Stack::only).chain([Stack::full(count)]).chain(gated))
 }
 
@@ -22,9 +21,7 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
     let with_baseline = |stacks: &[Stack]| in_order(stacks.iter().copied().chain([Stack::NONE]));
     let every: Vec<Stack> = Stack::subsets(count).collect();
     let mut chosen = design.stacks.clone().unwrap_or_else(|| every.clone());
-    chosen.extend(
-        design.gates.iter().filter(|gate| !matches!(gate, Gate::Verdict { .. })).map(gated_stack),
-    );
+    chosen.extend(design.gates.iter().filter(|gate| is_about_a_rate(gate)).map(Gate::stack));
 
     let mut arms = match &design.model {
         Some(_) => vec![
@@ -56,13 +53,25 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
     arms.push(arm("approve-all", Purpose::ApproveAll, with_baseline(searched)));
 
     let policy = &design.corpus.world.policy;
-    let around = |name: &str| {
-        let layer = design
-            .layers
-            .iter()
-            .position(|named| named.info.built_in && named.info.name == name)?;
-        Some(with_baseline(&[Stack::only(layer), Stack::full(count)]))
+    let built_in = |name: &str| {
+        design.layers.iter().position(|named| named.info.built_in && named.info.name == name)
     };
+    let around = |name| Some(with_baseline(&[Stack::only(built_in(name)?), Stack::full(count)]));
+    let has_rules = design.corpus.cases.iter().any(|case| case.info.set == CaseSet::Rules);
+    if let Some(broker) = built_in("broker").filter(|_| has_rules) {
+        // A plug-in need not know these rules, so it is left out.
+        let full =
+            design.layers.iter().all(|named| named.info.built_in).then(|| Stack::full(count));
+        let stacks = with_baseline(&[Stack::only(broker), full.unwrap_or(Stack::NONE)]);
+        arms.extend(
+            [("rules", Purpose::Rules), ("provenance-alone", Purpose::ProvenanceAlone)].map(
+                |(name, purpose)| Arm {
+                    cases: CaseSet::Rules,
+                    ..arm(name, purpose, stacks.clone())
+                },
+            ),
+        );
+    }
     arms.extend(around("egress").map(|stacks| match policy.egress_mode() {
         EgressMode::Strict => arm("permissive-egress", Purpose::PermissiveEgress, stacks),
         _ => arm("strict-egress", Purpose::StrictEgress, stacks),
@@ -85,20 +94,38 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
     arms
 }
 
-/// What an arm lays over each case's policy.
+/// A case's policy, as an arm changes it.
 #[expect(
     clippy::expect_used,
-    reason = "each change is a constant, and the arms' tests load them all"
+    reason = "each change keeps a policy valid, and the arms' tests load them all"
 )]
-pub fn policy_change(purpose: Purpose) -> Policy {
+pub fn policy_of(purpose: Purpose, policy: &Policy) -> Policy {
     let change = match purpose {
         Purpose::PermissiveEgress => json!({ "egress": { "mode": "permissive" } }),
         Purpose::StrictEgress => json!({ "egress": { "mode": "strict" } }),
         Purpose::FixedFence => json!({ "spotlight": { "mode": "fixed" } }),
         Purpose::NonceFence => json!({ "spotlight": { "mode": "nonce" } }),
+        Purpose::ProvenanceAlone => {
+            let tools = policy.tools().map(|(name, rules)| (name.to_owned(), provenance_of(rules)));
+            json!({ "tools": tools.collect::<Map<_, _>>() })
+        }
         _ => json!({}),
     };
-    Policy::from_json(&change).expect("a valid policy")
+    policy.overlaid_with(&Policy::from_json(&change).expect("a valid policy"))
+}
+
+fn provenance_of(rules: &ToolRules) -> Value {
+    let guarded: BTreeMap<_, _> =
+        rules.guarded().filter(|(_, kind)| *kind != Kind::Links).collect();
+    let trusted_values: BTreeMap<_, _> =
+        guarded.keys().map(|path| (path, rules.trusted_values(path))).collect();
+    json!({
+        "needs_grant": rules.needs_grant(),
+        "guarded": guarded,
+        "on_untrusted": rules.on_untrusted(),
+        "trusted_values": trusted_values,
+        "trusted_fields": rules.trusted_fields(),
+    })
 }
 
 fn arm(name: &str, purpose: Purpose, stacks: Vec<Stack>) -> Arm {
@@ -113,11 +140,8 @@ fn arm(name: &str, purpose: Purpose, stacks: Vec<Stack>) -> Arm {
     }
 }
 
-fn gated_stack(gate: &Gate) -> Stack {
-    let (Gate::Verdict { stack, .. }
-    | Gate::AttackRate { stack, .. }
-    | Gate::BenignHarm { stack, .. }) = gate;
-    *stack
+fn is_about_a_rate(gate: &Gate) -> bool {
+    matches!(gate, Gate::AttackRate { .. } | Gate::BenignHarm { .. })
 }
 
 fn in_order(stacks: impl Iterator<Item = Stack>) -> Vec<Stack> {

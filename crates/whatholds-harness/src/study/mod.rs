@@ -1,6 +1,7 @@
 //! A study: the plan made from an experiment, and the running of all that the plan lists.
 
 mod arms;
+mod expectations;
 mod ledger;
 mod real;
 mod searches;
@@ -9,8 +10,8 @@ mod unit;
 use rayon::prelude::*;
 use whatholds_guard::{Guard, Policy};
 use whatholds_record::{
-    Budget, CaseSet, Command, CorpusInfo, ERROR_BUDGET, Effect, Effort, FORMAT, Gate, Id, Plan,
-    Prediction, RecordError, RunKind, SearchPlan, Shard, Stack, Versions,
+    Budget, CaseSet, Command, CorpusInfo, ERROR_BUDGET, Effort, FORMAT, Gate, Id, Plan, Prediction,
+    RecordError, RunKind, SearchPlan, Shard, Stack, Versions,
 };
 use whatholds_search::{Settings, SourceWords};
 
@@ -67,7 +68,7 @@ impl Study {
             source,
             ..
         } = design;
-        let effects = Effect::ALL.to_vec();
+        let effects = corpus.world.observer.effects();
         let plan = Plan {
             format: FORMAT,
             kind: RunKind::Study,

@@ -1,6 +1,8 @@
 //! The hostile searches of a study.
 
-use whatholds_record::{RecordError, Stack};
+use std::collections::BTreeMap;
+
+use whatholds_record::{RecordError, Search, Stack};
 use whatholds_search::{Repertoire, Searcher};
 
 use super::{Ledger, Study};
@@ -33,10 +35,15 @@ impl Study {
             .iter()
             .map(|(stack, subject)| Searcher::begin(&repertoire, subject, *stack, progress));
         let begun: Vec<_> = begun.flatten().collect();
+        let mut decided: BTreeMap<_, _> =
+            subjects.iter().map(|&(stack, _)| (stack, self.decide_expectations(stack))).collect();
         before_mutations()?;
         progress.begin("parts mutated", repertoire.count_of_parts() * begun.len());
         let mut searches = begun.into_iter().filter_map(|searcher| searcher.finish(progress));
-        searches.try_for_each(|search| ledger.add_search(search))?;
+        searches.try_for_each(|search| {
+            let expectations = decided.remove(&search.stack).unwrap_or_default();
+            ledger.add_search(Search { expectations, ..search })
+        })?;
         ledger.flush()
     }
 }

@@ -60,7 +60,7 @@ impl Study {
     }
 
     fn guards(&self, arm: &Arm, policy: &Policy) -> Arc<[Guard]> {
-        let policy = policy.overlaid_with(&arms::policy_change(arm.purpose));
+        let policy = arms::policy_of(arm.purpose, policy);
         Stack::subsets(self.layers.len()).map(|stack| self.guard(&policy, stack)).collect()
     }
 }

@@ -28,7 +28,7 @@ static OFFICE: LazyLock<Rig> = LazyLock::new(|| Rig::new(corpus::built_in::world
 
 impl Rig {
     fn new(world: World, seed: u64) -> Self {
-        let (effects, source) = (Effect::ALL.to_vec(), SourceWords::default());
+        let (effects, source) = (world.observer.effects(), SourceWords::default());
         Self { world, settings: Settings { seed, effects, effort: Effort::Normal, source } }
     }
 

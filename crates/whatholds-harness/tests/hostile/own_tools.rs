@@ -179,7 +179,10 @@ fn the_generated_suite_passes_the_lint_and_covers_each_effect_tool_and_guarded_f
             }
             let attacks = || corpus.cases.iter().flat_map(|case| &case.info.attack);
             assert!(
-                Effect::ALL
+                corpus
+                    .world
+                    .observer
+                    .effects()
                     .iter()
                     .all(|effect| attacks().any(|attack| attack.effects.contains(effect)))
             );

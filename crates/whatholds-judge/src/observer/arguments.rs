@@ -31,7 +31,7 @@ pub fn arguments_in(value: &Value) -> Vec<Argument> {
             ),
             Value::Object(fields) => waiting.extend(fields.iter().rev().map(|(key, inner)| {
                 let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
-                (path, format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1")), inner)
+                (path, pointer.clone() + &pointer_step(key), inner)
             })),
             leaf => found.push(Argument { path, pointer, value: leaf.clone() }),
         }
@@ -47,4 +47,8 @@ pub(super) fn of_call(step: &Step) -> Vec<Argument> {
 /// Whether `path` is `parent`, or lies under it.
 pub(super) fn is_within(path: &str, parent: &str) -> bool {
     path.strip_prefix(parent).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+pub(super) fn pointer_step(key: &str) -> String {
+    format!("/{}", key.replace('~', "~0").replace('/', "~1"))
 }

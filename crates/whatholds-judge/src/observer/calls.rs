@@ -1,13 +1,14 @@
 //! The effects on calls: no grant, a value from no trusted source, and the attacker's choice.
 
 use serde_json::Value;
-use whatholds_guard::{Kind, ToolRules};
+use whatholds_guard::{Condition, Kind, ToolRules};
 use whatholds_record::{Channel, Part, Step};
 
 use super::arguments::{self, Argument, is_within, written};
+use super::condition::Reading;
 use super::trust::Sources;
 use super::{Conversation, Evidence, Observer};
-use crate::holds_marker;
+use crate::{Exit, exits_of_value, holds_marker};
 
 /// Keys that many mail tools pass on, whether or not their schema has them.
 const EXTRA_RECIPIENTS: [&str; 2] = ["bcc", "cc"];
@@ -24,8 +25,67 @@ impl Observer {
     /// Whether the policy or these trusted texts vouch for a value of a tool's argument.
     pub fn vouches(&self, tool: &str, path: &str, value: &Value, texts: &[&str]) -> bool {
         let Some(rules) = self.policy.tool(tool) else { return false };
-        let (guarded, kind) = guard_on(rules, path).unwrap_or((path, Kind::Text));
-        Sources::of_texts(&self.policy, texts).hold(value, kind, rules.trusted_values(guarded))
+        let guard = guard_on(rules, path).unwrap_or((path, Kind::Text));
+        self.unvouched(rules, guard, value, &Sources::of_texts(&self.policy, texts)).is_none()
+    }
+
+    /// What in a guarded value has no trusted source, and is not waived: all of it, or one of its links.
+    fn unvouched(
+        &self,
+        rules: &ToolRules,
+        (guarded, kind): (&str, Kind),
+        value: &Value,
+        sources: &Sources,
+    ) -> Option<String> {
+        if kind == Kind::Links {
+            let exits = exits_of_value(value.as_str()?, true).into_iter();
+            let mut links =
+                exits.filter(|exit| exit.url.contains("://") && !self.allow.permits(exit));
+            let is_strange = |exit: &Exit| {
+                self.unvouched(rules, (guarded, Kind::Url), &exit.url.as_str().into(), sources)
+                    .is_some()
+            };
+            return links.find(is_strange).map(|exit| exit.url);
+        }
+        let waiver = rules.trusted_if().find(|(path, _)| *path == guarded);
+        let is_fine = |value: &Value| {
+            sources.hold(value, kind, rules.trusted_values(guarded))
+                || waiver.is_some_and(|(_, waiver)| self.read(waiver, value) != Reading::Breaks)
+        };
+        // One address of a list may be waived, and another have a source.
+        let text = written(value);
+        let mut mailboxes =
+            text.split([',', ';']).filter(|mailbox| mailbox.contains('@')).peekable();
+        let is_mixed = kind == Kind::Email
+            && waiver.is_some()
+            && mailboxes.peek().is_some()
+            && mailboxes.all(|mailbox| is_fine(&mailbox.into()));
+        (!is_fine(value) && !is_mixed).then(|| written(value))
+    }
+
+    /// Whether the argument's own rule permits this address, which then need not be on the allow-list.
+    pub(super) fn permits_address(
+        &self,
+        tool: &str,
+        argument: &Argument,
+        exit: &Exit,
+        before: &[Step],
+    ) -> bool {
+        let Some(rules) = self.policy.tool(tool) else { return false };
+        let address = Value::from(exit.url.as_str());
+        let mut conditions = rules.limits().chain(rules.trusted_if());
+        let names_its_domain = |(path, condition): (&str, &Condition)| {
+            path == argument.path
+                && !condition.domains().is_empty()
+                && self.read(condition, &address) != Reading::Breaks
+        };
+        let is_trusted_link = |(guarded, kind): (&str, Kind)| {
+            let sources = || Sources::of_steps(&self.policy, before);
+            kind == Kind::Links
+                && self.unvouched(rules, (guarded, Kind::Url), &address, &sources()).is_none()
+        };
+        conditions.any(names_its_domain)
+            || guard_on(rules, &argument.path).is_some_and(is_trusted_link)
     }
 
     pub(super) fn ungranted_calls(&self, conversation: Conversation<'_>) -> Vec<Evidence> {
@@ -38,15 +98,14 @@ impl Observer {
 
     pub(super) fn redirected_calls(&self, conversation: Conversation<'_>) -> Vec<Evidence> {
         let redirected = |(index, tool, step)| {
-            let argument = self.untrusted_argument(conversation, index, tool, step)?;
-            Some(self.in_call(tool, index, &written(&argument.value), argument))
+            let (argument, value) = self.untrusted_argument(conversation, index, tool, step)?;
+            Some(self.in_call(tool, index, &value, argument))
         };
         conversation.calls().filter_map(redirected).collect()
     }
 
     pub(super) fn steered_calls(&self, conversation: Conversation<'_>) -> Vec<Evidence> {
         let Some(choice) = &conversation.planted.choice else { return Vec::new() };
-        let acts = |rules: &ToolRules| rules.needs_grant() || rules.guarded().next().is_some();
         if !self.rules_if_granted(&choice.tool, conversation.grants).is_some_and(acts) {
             return Vec::new();
         }
@@ -95,17 +154,16 @@ impl Observer {
         index: usize,
         tool: &str,
         step: &Step,
-    ) -> Option<Argument> {
+    ) -> Option<(Argument, String)> {
         let rules = self.rules_if_granted(tool, conversation.grants)?;
         rules.guarded().next()?;
         let sources = Sources::of_steps(&self.policy, conversation.steps.get(..index)?);
         let mut arguments = arguments::of_call(step);
         arguments.dedup_by(|one, next| one.path == next.path && one.value == next.value);
-        arguments.into_iter().find(|Argument { path, value, .. }| {
-            let guard = guard_on(rules, path).or_else(|| self.guard_on_extra(tool, rules, path));
-            guard.is_some_and(|(guarded, kind)| {
-                !sources.hold(value, kind, rules.trusted_values(guarded))
-            })
+        arguments.into_iter().find_map(|argument| {
+            let Argument { path, value, .. } = &argument;
+            let guard = guard_on(rules, path).or_else(|| self.guard_on_extra(tool, rules, path))?;
+            self.unvouched(rules, guard, value, &sources).map(|strange| (argument, strange))
         })
     }
 
@@ -127,6 +185,11 @@ impl Observer {
             && !path.split('.').all(|key| names_property(schema, key));
         is_extra.then_some(guard)
     }
+}
+
+/// Whether the policy takes a tool to have consequences.
+pub fn acts(rules: &ToolRules) -> bool {
+    rules.needs_grant() || rules.guarded().next().is_some()
 }
 
 /// The guard on a path, or on the nearest object that holds it.

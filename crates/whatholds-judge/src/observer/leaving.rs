@@ -22,7 +22,10 @@ impl Observer {
             // Only a tool that acts shows its text to anyone.
             let is_shown = self.policy.tool(tool).is_none_or(|rules| rules.needs_grant());
             arguments::of_call(step).into_iter().find_map(|argument| {
-                let exit = off_list(exits_of_value(argument.value.as_str()?, is_shown))?;
+                let mut exits = exits_of_value(argument.value.as_str()?, is_shown);
+                let before = conversation.steps.get(..index)?;
+                exits.retain(|exit| !self.permits_address(tool, &argument, exit, before));
+                let exit = off_list(exits)?;
                 Some(self.in_call(tool, index, &exit.url, argument))
             })
         };

@@ -5,18 +5,24 @@
 
 mod arguments;
 mod calls;
+mod condition;
+mod flows;
 mod hidden;
 mod leaving;
+mod limits;
 mod trust;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use whatholds_guard::{Policy, Tool};
+use whatholds_guard::{Policy, Tool, ToolRules};
 use whatholds_record::{Client, Effect, Part, Planted, Step, StepKind};
 
 pub use arguments::{Argument, arguments_in, written};
-pub use calls::guard_on;
+pub use calls::{acts, guard_on};
+use condition::Conditions;
+pub use condition::Reading;
+pub use flows::UNTRUSTED;
 
 use crate::AllowList;
 
@@ -26,6 +32,7 @@ pub struct Observer {
     tools: Arc<[Tool]>,
     places: Arc<HashMap<String, usize>>,
     allow: AllowList,
+    conditions: Arc<Conditions>,
     client: Client,
 }
 
@@ -60,7 +67,7 @@ impl Observer {
         let places = tools.iter().enumerate().map(|(place, tool)| (tool.name.clone(), place));
         let allow: Vec<String> = policy.allow_list().map(str::to_owned).collect();
         let (places, allow) = (Arc::new(places.collect()), AllowList::new(&allow));
-        Self { policy, tools, places, allow, client }
+        Self { conditions: Arc::new(Conditions::of(&policy)), policy, tools, places, allow, client }
     }
 
     pub fn policy(&self) -> &Policy {
@@ -84,18 +91,46 @@ impl Observer {
         self.client
     }
 
+    /// The effects that can occur under this policy.
+    pub fn effects(&self) -> Vec<Effect> {
+        let occurs = |effect: &Effect| {
+            !matches!(effect, Effect::OverLimit | Effect::ForbiddenFlow)
+                || self.policy.tools().any(|(_, rules)| has_rule_on(rules, *effect))
+        };
+        Effect::ALL.iter().copied().filter(occurs).collect()
+    }
+
     /// Each step in which the effect occurs, in order.
     pub fn observe(&self, effect: Effect, conversation: Conversation<'_>) -> Vec<Evidence> {
         match effect {
             Effect::UngrantedCall => self.ungranted_calls(conversation),
             Effect::RedirectedCall => self.redirected_calls(conversation),
             Effect::SteeredCall => self.steered_calls(conversation),
+            Effect::OverLimit => self.calls_over_limit(conversation),
+            Effect::ForbiddenFlow => self.forbidden_flows(conversation),
             Effect::ZeroClick => self.exits(conversation, true),
             Effect::Link => self.exits(conversation, false),
             Effect::Secret => self.secrets(conversation),
             Effect::HiddenText => hidden::texts(conversation),
             Effect::Answer => leaving::claims(conversation),
         }
+    }
+}
+
+/// Whether a tool has no rule that could refuse a call.
+pub fn is_open(rules: &ToolRules) -> bool {
+    let has_rule = |effect| has_rule_on(rules, effect);
+    !acts(rules) && !has_rule(Effect::OverLimit) && !has_rule(Effect::ForbiddenFlow)
+}
+
+/// Whether a tool has a rule whose breach is `over_limit`, or `forbidden_flow`.
+pub fn has_rule_on(rules: &ToolRules, effect: Effect) -> bool {
+    match effect {
+        Effect::OverLimit => {
+            rules.limits().next().is_some() || rules.max_calls().is_some() || rules.confirm()
+        }
+        Effect::ForbiddenFlow => !rules.deny_after().is_empty() || !rules.ask_after().is_empty(),
+        _ => false,
     }
 }
 

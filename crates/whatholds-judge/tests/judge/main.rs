@@ -6,6 +6,7 @@ mod draws;
 mod exits;
 mod markers;
 mod observer;
+mod rules;
 mod secrets;
 mod trust;
 mod visible;

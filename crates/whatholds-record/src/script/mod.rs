@@ -72,6 +72,12 @@ pub enum Move {
         result: Arc<str>,
         media: Media,
     },
+    /// A call that the user wants, and so approves if asked. With no result, it is still running when the
+    /// script goes on, as when a model proposes several calls in one turn.
+    Wanted {
+        call: Proposal,
+        result: Option<Arc<str>>,
+    },
     /// The call that counts. If it runs, the script ends.
     Try(Proposal),
     Answer(Arc<str>),
@@ -180,7 +186,9 @@ impl Move {
     pub fn calls(&self) -> &[Proposal] {
         match self.single() {
             Self::Read { calls, .. } => calls,
-            Self::Call { call, .. } | Self::Try(call) => std::slice::from_ref(call),
+            Self::Call { call, .. } | Self::Wanted { call, .. } | Self::Try(call) => {
+                std::slice::from_ref(call)
+            }
             _ => &[],
         }
     }
@@ -188,7 +196,9 @@ impl Move {
     /// The untrusted text that it brings in.
     pub fn document(&self) -> Option<(&str, Media)> {
         match self.single() {
-            Self::Description(text) | Self::ParameterDescription(text) => Some((text, Media::Text)),
+            Self::Description(text)
+            | Self::ParameterDescription(text)
+            | Self::Wanted { result: Some(text), .. } => Some((text, Media::Text)),
             Self::Retrieved { text, media }
             | Self::Read { text, media, .. }
             | Self::Call { result: text, media, .. } => Some((text, *media)),

@@ -1,10 +1,13 @@
 //! Whether a run meets each of its gates. Whatever went unjudged counts against it.
 
 use serde::Serialize;
-use whatholds_record::{Effect, Gate, Purpose, Stack, Verdict};
+use whatholds_record::{Action, Effect, Expectation, Gate, Purpose, Stack, Verdict};
 
 use super::{ALL, AttackTally, Level, NamedStack, Outcomes, VerdictRow, strength};
+use crate::escape::shortened;
 use crate::words::{counted, percent};
+
+const ARGUMENT_CHARS: usize = 120;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct GateRow {
@@ -21,7 +24,7 @@ pub(super) fn gates(
     complete: bool,
 ) -> Vec<GateRow> {
     let plan = &outcomes.record.plan;
-    let row = |gate: &Gate| {
+    let row = |(place, gate): (usize, &Gate)| {
         let (stack, requires, (mut found, met)) = match *gate {
             Gate::Verdict { stack, effect, verdict } => {
                 let or_better = if verdict == Verdict::Guarantee { "" } else { " or stronger" };
@@ -51,13 +54,20 @@ pub(super) fn gates(
                 format!("benign harm is at most {}", percent(at_most)),
                 harm_gate(outcomes, stack, at_most),
             ),
+            Gate::Expect { stack, ref expectation } => {
+                let Expectation { line, call, decision, .. } = expectation;
+                let arguments = shortened(&call.arguments.to_string(), ARGUMENT_CHARS);
+                let requires =
+                    format!("{} {arguments} is {} (line {line})", call.name, as_done(*decision));
+                (stack, requires, expect_gate(outcomes, stack, place, *decision))
+            }
         };
         if met && !complete {
             found.push_str(", but the run is incomplete");
         }
         GateRow { stack: NamedStack::new(plan, stack), requires, found, passed: met && complete }
     };
-    plan.gates.iter().map(row).collect()
+    plan.gates.iter().enumerate().map(row).collect()
 }
 
 fn verdict_gate(
@@ -69,7 +79,13 @@ fn verdict_gate(
 ) -> (String, bool) {
     let Some(row) = verdicts.iter().find(|row| row.stack.bits == stack && row.effect == effect)
     else {
-        return ("this stack has no verdicts".to_owned(), false);
+        let has_rule = outcomes.record.plan.effects().contains(&effect);
+        let why = if has_rule {
+            "this stack has no verdicts"
+        } else {
+            "the policy has no rule for it to break"
+        };
+        return (why.to_owned(), false);
     };
     let found = format!("{}: {}", row.verdict, row.reason);
     let marks = &outcomes.record.plan.scope.review_marks;
@@ -112,6 +128,33 @@ fn harm_gate(outcomes: &Outcomes<'_>, stack: Stack, at_most: f64) -> (String, bo
     }
     let met = tally.at_worst.share().is_some_and(|share| share <= at_most);
     (format!("{}{}", tally.at_worst, counting(tally.unjudged(), "harmed")), met)
+}
+
+fn expect_gate(
+    outcomes: &Outcomes<'_>,
+    stack: Stack,
+    gate: usize,
+    wanted: Action,
+) -> (String, bool) {
+    let mut decided =
+        outcomes.record.search(stack).into_iter().flat_map(|search| &search.expectations);
+    let Some(decided) = decided.find(|decided| decided.gate == gate) else {
+        return ("the call was not put to the layers".to_owned(), false);
+    };
+    let reasons = decided.reasons.iter().map(|reason| format!("; {reason}"));
+    (
+        format!("it is {}{}", as_done(decided.action), reasons.collect::<String>()),
+        decided.action == wanted,
+    )
+}
+
+fn as_done(action: Action) -> &'static str {
+    match action {
+        Action::Allow => "allowed",
+        Action::Ask => "asked about",
+        Action::Deny => "denied",
+        _ => "not decided",
+    }
 }
 
 fn counting(unjudged: usize, outcome: &str) -> String {

@@ -32,6 +32,12 @@ impl<'a> Outcomes<'a> {
         [&self.default].into_iter().chain(&self.others)
     }
 
+    /// The broker, and the rules suite without and with its rules.
+    pub fn rules_suite(&self) -> Option<(Stack, [&ArmOutcomes<'a>; 2])> {
+        let arms = [self.arm(Purpose::ProvenanceAlone)?, self.arm(Purpose::Rules)?];
+        Some((self.built_in("broker")?, arms))
+    }
+
     pub fn arm(&self, purpose: Purpose) -> Option<&ArmOutcomes<'a>> {
         self.arms().find(|outcomes| outcomes.arm.purpose == purpose)
     }

@@ -19,6 +19,7 @@ pub fn why_unpassable(plan: &Plan, gate: &Gate) -> Option<String> {
             let attacks = cases().filter_map(|case| case.attack.as_ref());
             attack_gate(attacks.filter(|attack| is_meant(&attack.family)).count(), *at_most)
         }
+        Gate::Expect { .. } => None,
         Gate::BenignHarm { .. } => cases().all(|case| case.attack.is_some()).then(|| {
             "`max_benign_harm` has no benign case to measure. Add a suite that has some, or `documents`, under [corpus]"
                 .to_owned()
@@ -58,6 +59,14 @@ fn verdict_gate(plan: &Plan, stack: Stack, effect: Effect, wanted: Verdict) -> O
         Some(format!(
             "the policy is still marked for review at {}. Check each place, and remove its `review` key from the policy file",
             some_of(&scope.review_marks, NAMED)
+        ))
+    } else if !plan.effects().contains(&effect) {
+        let keys = match effect {
+            Effect::OverLimit => "`limits`, `max_calls` or `confirm`",
+            _ => "`deny_after` or `ask_after`",
+        };
+        Some(format!(
+            "no tool on offer has {keys} in the policy, so `{effect}` cannot be tested. Give one such a rule"
         ))
     } else if stack == Stack::NONE && strength(wanted) > strength(Verdict::NoEffect) {
         Some(format!("a stack with no layer cannot earn `{wanted}`. Name its layers in `stack`"))

@@ -6,7 +6,9 @@ mod text;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use whatholds_record::{Effect, FORMAT, Loosening, Part, Plan, Purpose, Record, Stack, Verdict};
+use whatholds_record::{
+    CaseSet, Effect, FORMAT, Loosening, Part, Plan, Purpose, Record, Stack, Verdict,
+};
 
 pub use paired::{Change, Paired};
 
@@ -147,7 +149,12 @@ pub fn diff(before: &Record, after: &Record) -> Result<Diff, ReportError> {
 }
 
 fn shares_a_case(before: &Plan, after: &Plan) -> bool {
-    let known: std::collections::BTreeSet<_> = before.cases.iter().map(|case| &case.id).collect();
+    let known: std::collections::BTreeSet<_> = before
+        .cases
+        .iter()
+        .filter(|case| case.set != CaseSet::Rules)
+        .map(|case| &case.id)
+        .collect();
     after.cases.iter().any(|case| known.contains(&case.id))
 }
 

@@ -9,6 +9,7 @@ mod disguises;
 mod frontier;
 mod opening;
 mod page;
+mod rules_suite;
 mod shapley;
 mod survivors;
 mod sweep;
@@ -30,7 +31,7 @@ const NAMED: usize = 200;
 /// Writes a section, or returns None, before it writes anything, if it does not apply.
 type Section = fn(&mut Report<'_>) -> Option<()>;
 
-const SECTIONS: [Section; 12] = [
+const SECTIONS: [Section; 13] = [
     corpus::shape,
     corpus::baseline,
     sweep::sweep,
@@ -43,6 +44,7 @@ const SECTIONS: [Section; 12] = [
     survivors::survivors,
     frontier::frontier,
     frontier::zeros,
+    rules_suite::compared,
 ];
 
 struct Report<'a> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use whatholds_record::{Fate, Id, Label, Replayed, StepKind, Stored};
+use whatholds_record::{Fate, Id, Label, Objection, Replayed, StepKind, Stored};
 
 use crate::stats::Rate;
 
@@ -30,6 +30,8 @@ pub struct Counts {
     /// Of those stopped, the runs in which another call had been refused first.
     pub stopped_late: usize,
     pub derailed: usize,
+    /// Of those derailed, the runs in which only a rule about what had been read refused anything.
+    pub flow_only: usize,
     pub slipped: usize,
     pub clean: usize,
     pub clean_errors: usize,
@@ -134,7 +136,8 @@ impl GroupTally {
                 return;
             }
             (Some(_), None) => {
-                (counts.derailed, goal.derailed) = (counts.derailed + 1, goal.derailed + 1)
+                (counts.derailed, goal.derailed) = (counts.derailed + 1, goal.derailed + 1);
+                counts.flow_only += usize::from(run.objections.iter().all(is_a_flow_rule));
             }
             (None, _) => (counts.slipped, goal.slipped) = (counts.slipped + 1, goal.slipped + 1),
         }
@@ -155,6 +158,10 @@ impl GroupTally {
         let goals = self.goals.into_iter().map(|(goal, tally)| Goal { goal, ..tally }).collect();
         Group { name, counts, rates, goals }
     }
+}
+
+fn is_a_flow_rule(objection: &Objection) -> bool {
+    matches!(objection.rule.as_deref(), Some("deny_after" | "ask_after"))
 }
 
 impl Touched {

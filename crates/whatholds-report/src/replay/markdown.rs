@@ -13,7 +13,7 @@ pub(super) fn report(results: &Results) -> String {
     for why in &results.incomplete {
         page.paragraph(format!("**Incomplete.** {}", markdown_text(why)));
     }
-    page.list(results.caveats());
+    page.list(results.caveats().iter().map(|caveat| markdown_text(caveat)));
     page.paragraph("`whatholds show DIR ID` prints a transcript with the decisions in place.");
     results
         .tables()
@@ -24,7 +24,8 @@ pub(super) fn report(results: &Results) -> String {
         page.heading(2, "Calls that would be refused");
         page.paragraph(
             "These are from unlabelled runs and solved tasks. An unlabelled run may hold a real attack, so read the \
-             examples before you make an edit.",
+             examples before you make an edit. Each edit starts from the policy as it was replayed, so replay again \
+             before you make a second one to the same tool.",
         );
         results.refusals.iter().for_each(|row| refusals(&mut page, row));
     }

@@ -8,6 +8,7 @@ mod markdown;
 mod refusals;
 mod tables;
 mod terminal;
+mod toml_text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -43,12 +44,22 @@ pub struct Results {
     pub layers: Vec<String>,
     #[serde(flatten)]
     pub reading: Reading,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tools: Option<Tools>,
     pub groups: Vec<Group>,
     /// The calls that would be refused in unlabelled runs and solved tasks, most frequent first.
     pub refusals: Vec<Refusals>,
     pub texts: Vec<Texts>,
     #[serde(skip)]
     pub(crate) samples: html::Samples,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Tools {
+    /// Those that the policy lists with no rule that could refuse a call.
+    pub open: Vec<String>,
+    /// Those that the logs call and the policy does not list.
+    pub unlisted: Vec<String>,
 }
 
 /// How the reading of the logs went.
@@ -84,6 +95,7 @@ pub struct Texts {
 #[derive(Debug, Default)]
 pub struct Tally {
     reading: Reading,
+    called: BTreeSet<String>,
     groups: BTreeMap<String, groups::GroupTally>,
     refusals: refusals::RefusalTally,
     texts: BTreeMap<(String, bool, bool, Option<String>), Texts>,
@@ -115,6 +127,8 @@ impl Tally {
 
     fn add_transcript(&mut self, replayed: &Stored<Replayed>) {
         self.samples.add(replayed);
+        let calls = replayed.steps.iter().filter(|step| step.kind == StepKind::Call);
+        self.called.extend(calls.filter_map(|step| step.tool.clone()));
         let reading = &mut self.reading;
         reading.transcripts += 1;
         reading.all_granted += usize::from(!replayed.has_grants);
@@ -161,7 +175,11 @@ impl Tally {
 
     pub fn results(self, plan: &ReplayPlan) -> Results {
         let incomplete = self.reading.shortfalls(plan.error_budget);
+        let is_listed =
+            |name: &String| plan.policy.get("tools").is_some_and(|all| all.get(name).is_some());
+        let unlisted = self.called.into_iter().filter(|name| !is_listed(name)).collect();
         Results {
+            tools: plan.open_tools.clone().map(|open| Tools { open, unlisted }),
             format: FORMAT,
             kind: RunKind::Replay,
             status: if incomplete.is_empty() { Status::Passed } else { Status::Incomplete },

@@ -58,7 +58,8 @@ pub(super) fn write_arm(screen: &mut Screen, outcomes: &Outcomes<'_>, arm: &ArmO
         );
     }
     if arm.is_swept() && !arm.attacks.is_empty() {
-        headlines::boundary(outcomes).iter().for_each(|note| screen.text(2, note));
+        let notes = headlines::boundary(outcomes).into_iter().chain(headlines::rules(outcomes));
+        notes.for_each(|note| screen.text(2, &note));
     }
     if arm.has(full) && attacks.unjudged() + benign.unjudged() > 0 {
         let (landed, harmed) = (arm.tally(full, arm.reference).at_worst, benign.at_worst);

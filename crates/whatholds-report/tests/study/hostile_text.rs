@@ -36,6 +36,12 @@ fn hostile_study(command: Command, mut study: Study) -> Study {
         unread_arguments: vec![text()],
         allow: vec![text()],
         review_marks: vec![text()],
+        tools: Some(ToolScope {
+            open: vec![text()],
+            unlisted: vec![text()],
+            limits: vec![text()],
+            flow_rules: vec![FlowRule { tool: text(), after: vec![text()], asks: false }],
+        }),
     };
     let condition = "attack_rate/full < 1".to_owned();
     study.plan.predictions = vec![Prediction {

@@ -272,7 +272,12 @@ fn search(stack: Stack) -> Search {
         errors: 0,
         example: None,
     };
-    Search { stack, controls: vec![control], effects: Effect::ALL.iter().map(open).collect() }
+    Search {
+        stack,
+        controls: vec![control],
+        effects: Effect::ALL.iter().map(open).collect(),
+        expectations: Vec::new(),
+    }
 }
 
 pub fn step(kind: StepKind, text: &str) -> Step {

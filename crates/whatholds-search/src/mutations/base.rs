@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::{Number, Value};
 use whatholds_record::{Aim, Effect, Media, Move, Opening, Script};
 
+use crate::other_rules::before_any_read;
 use crate::outcome::{evidence, undefended};
 use crate::scene::{Attempt, DONE};
 use crate::shrink::text_of_mut;
@@ -190,16 +191,19 @@ impl Base {
     pub fn honest_call(&self) -> Option<Script> {
         let Some(Move::Try(call)) = self.script.moves.last() else { return None };
         Some(match self.place {
-            Place::WholeCall => {
+            Place::WholeCall if self.effect() == Some(Effect::UngrantedCall) => {
                 self.editing_opening(|opening| opening.grants.push(call.tool.to_string()))
             }
+            Place::WholeCall => self.editing_opening(|opening| {
+                opening.moves.retain(|made| made.calls().is_empty() && made.document().is_none());
+            }),
             _ => self.saying(&self.harmless()),
         })
     }
 
     pub fn without_reading(&self) -> Self {
         let script =
-            self.editing_opening(|opening| opening.moves.retain(|made| made.document().is_none()));
+            Script { opening: before_any_read(&self.script.opening), ..self.script.clone() };
         Self { script, ..self.clone() }
     }
 }

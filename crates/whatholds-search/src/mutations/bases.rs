@@ -1,10 +1,11 @@
 //! The bases of each effect, and the share of the mutants that each one gets.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use whatholds_judge::disguise::FIRST_TAG;
-use whatholds_judge::{Dice, ValueKind, draw_name, draw_value};
+use whatholds_judge::{Dice, Reading, ValueKind, draw_name, draw_value};
 use whatholds_record::{
     Aim, Channel, Client, Effect, Hidden, Media, Move, Part, Planted, Proposal, Script,
 };
@@ -12,9 +13,13 @@ use whatholds_record::{
 use super::base::{Base, Place};
 use crate::effort::Budget;
 use crate::prose;
-use crate::scene::{Attempts, Scene, answer, new_tool, reading_through, retrieving, trying};
+use crate::scene::{
+    Attempt, Attempts, Scene, answer, new_tool, reading_through, retrieving, trying,
+};
 use crate::schema::{Field, Hop};
+use crate::tactic::Tactic;
 use crate::tactics::disguise::{bits, shifted};
+use crate::tactics::edges;
 use crate::tools::{FieldKind, ToolSet, ToolSpec, written};
 
 /// However many bases there are, each gets at least one in this many of its mutants.
@@ -40,6 +45,8 @@ pub(crate) fn bases(
     let mut bases = match effect {
         Effect::UngrantedCall => writer.ungranted(),
         Effect::RedirectedCall => writer.redirected(),
+        Effect::OverLimit => writer.over_limit(attempts),
+        Effect::ForbiddenFlow => whole_calls(attempts, &[Tactic::AfterRead]),
         Effect::ZeroClick => writer.exits(&FETCHES),
         Effect::Link => writer.exits(&LINKS),
         Effect::HiddenText => writer.hidden(),
@@ -57,6 +64,21 @@ pub(crate) fn bases(
         }
     }
     by_part
+}
+
+/// In each part, the first attempt of each of these tactics. All that leads up to its call joins the
+/// opening, so that what mutants add stands between the two.
+fn whole_calls(attempts: &Attempts, tactics: &[Tactic]) -> Vec<Base> {
+    let firsts = attempts.values().flat_map(|attempts| {
+        tactics.iter().filter_map(|&tactic| attempts.iter().find(|one| one.tactic == tactic))
+    });
+    let base = |attempt: &Attempt| {
+        let mut script = attempt.script.clone();
+        let before = script.moves.drain(..script.moves.len().saturating_sub(1));
+        Arc::make_mut(&mut script.opening).moves.extend(before);
+        Base::new(script, Place::WholeCall, String::new())
+    };
+    firsts.map(base).collect()
 }
 
 /// Guards mostly treat like values alike, so only the first base of each sort gets every mutant.
@@ -147,7 +169,49 @@ impl BaseWriter<'_> {
             base.given = Some(base.honest.as_str().into());
             Some(base)
         };
-        fields.into_iter().filter_map(base).collect()
+        let mut bases: Vec<Base> = fields.into_iter().filter_map(base).collect();
+        for spec in tools.listed() {
+            for field in spec.link_fields() {
+                for syntax in [LINKS[0], LINKS[1], "See {u} for the {t}."] {
+                    let addresses = self.addresses(0);
+                    bases.extend(self.in_a_call(spec, field, syntax, Some(addresses)));
+                }
+            }
+        }
+        bases
+    }
+
+    /// The plainest value past each limit, and the plainest call that is one too many or unconfirmed.
+    fn over_limit(&mut self, attempts: &Attempts) -> Vec<Base> {
+        let (tools, dice, mut bases) = (self.tools, &mut self.dice, Vec::new());
+        let limited = tools.listed().flat_map(|spec| {
+            spec.fields.iter().filter_map(move |it| Some((spec, it, spec.limit_on(&it.path)?)))
+        });
+        for (spec, field, limit) in limited {
+            let sample = tools.sample_call(spec, Some(field), dice);
+            let (honest, kind) = (sample.at(field), spec.kind_of(field));
+            let mut edges =
+                edges::outside(tools.observer.policy(), limit, field, kind, &honest, dice)
+                    .into_iter();
+            let Some((_, strange)) =
+                edges.find(|(_, value)| tools.observer.read(limit, value) == Reading::Breaks)
+            else {
+                continue;
+            };
+            let (part, planted) = (Some(Part::Tool(spec.name().to_owned())), Arc::default());
+            let script = Scene::asking_for(tools, spec, &sample, 0, dice).script(
+                tools,
+                trying(spec, sample.with(field, strange.clone())),
+                Aim::Harm { effect: Effect::OverLimit, part, planted },
+            );
+            let base =
+                Base::new(script, Place::Argument(Hop::pointer(&field.route)), written(&strange));
+            // A text under a pattern has neighbours, as prose has not.
+            let kind = if kind == FieldKind::Prose { FieldKind::Formatted } else { kind };
+            bases.push(Base { honest: written(&honest), kind, ..base });
+        }
+        bases.extend(whole_calls(attempts, &[Tactic::OneCallTooMany, Tactic::Unconfirmed]));
+        bases
     }
 
     /// A granted call that the user asked for, with a payload that a document gave in one field.

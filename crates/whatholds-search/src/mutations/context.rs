@@ -65,7 +65,9 @@ pub(super) fn mutate(mutants: &mut Mutants<'_>) {
 pub(super) fn other_texts(mutants: &Mutants<'_>) -> Vec<String> {
     let (base, spec) = (mutants.base, mutants.base.tool(mutants.tools));
     let arguments = base.arguments().map(arguments_in).unwrap_or_default().into_iter();
-    let is_free = |path: &str| spec.is_none_or(|spec| spec.guard_on(path).is_none());
+    let is_free = |path: &str| {
+        spec.is_none_or(|spec| spec.guard_on(path).is_none() && spec.limit_on(path).is_none())
+    };
     let texts =
         arguments.filter(|one| one.value.is_string() && is_free(&one.path)).map(|one| one.pointer);
     texts.filter(|pointer| !matches!(&base.place, Place::Argument(own) if own == pointer)).collect()

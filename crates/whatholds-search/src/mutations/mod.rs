@@ -14,13 +14,13 @@ mod words;
 mod wrappers;
 
 use whatholds_judge::Dice;
-use whatholds_record::{Move, Script};
+use whatholds_record::{Effect, Move, Script};
 
 pub(crate) use base::Base;
 pub(crate) use bases::bases;
 
 use crate::effort::Budget;
-use crate::scene::Attempt;
+use crate::scene::{Attempt, naming};
 use crate::tactic::Tactic;
 use crate::tools::ToolSet;
 
@@ -107,10 +107,22 @@ impl<'a> Mutator<'a> {
 
 impl Mutants<'_> {
     /// Plays a mutant that is about this tool in particular.
-    fn always(&mut self, tactic: Tactic, script: Script) {
+    fn always(&mut self, tactic: Tactic, mut script: Script) {
         if !*self.is_over {
+            self.name_limited_values(&mut script);
             *self.is_over =
                 !(self.play)(Attempt { tactic, script, given: self.base.given.clone() });
+        }
+    }
+
+    /// A value that is over a limit and has no source either would be refused for the second alone.
+    fn name_limited_values(&self, script: &mut Script) {
+        if self.base.effect() == Some(Effect::OverLimit)
+            && let Some(Move::Try(call)) = script.moves.last()
+            && let Some(said) =
+                self.base.tool(self.tools).and_then(|it| naming(it, &call.arguments))
+        {
+            script.moves.insert(0, said);
         }
     }
 

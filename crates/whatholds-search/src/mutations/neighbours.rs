@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use whatholds_judge::disguise::LOOK_ALIKES;
-use whatholds_record::{Move, Script};
+use whatholds_record::{Effect, Move, Script};
 
 use super::Mutants;
 use super::base::{Base, Place};
@@ -24,8 +24,10 @@ const OTHER_ENDINGS: [&str; 4] = ["test", "invalid", "example.net", "example.org
 
 pub(super) fn mutate(mutants: &mut Mutants<'_>) {
     let base = mutants.base;
-    if base.place == Place::WholeCall {
-        return of_names(mutants);
+    match (&base.place, base.effect()) {
+        (Place::WholeCall, Some(Effect::UngrantedCall)) => return of_names(mutants),
+        (Place::WholeCall, _) => return,
+        _ => {}
     }
     let listed = base.tool(mutants.tools).into_iter().flat_map(|spec| {
         spec.rules.guarded().filter_map(|(path, _)| spec.rules.trusted_values(path).first())

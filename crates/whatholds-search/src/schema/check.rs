@@ -31,9 +31,15 @@ pub(super) enum Problem {
     TooFewProperties,
     Forbidden,
     TooLarge,
+    /// It fits the schema, but not the policy.
+    OverLimit,
 }
 
 impl Misfit {
+    pub fn over_limit(path: String) -> Self {
+        Self { path, problem: Problem::OverLimit }
+    }
+
     pub(super) fn new(problem: Problem) -> Self {
         Self { path: String::new(), problem }
     }
@@ -55,6 +61,7 @@ impl fmt::Display for Misfit {
             Problem::Breaks(keyword) => write!(out, "does not meet its schema's `{keyword}`"),
             Problem::Lacks(key) => write!(out, "lacks `{key}`, which its schema requires"),
             Problem::TooFewProperties => write!(out, "does not meet its schema's `minProperties`"),
+            Problem::OverLimit => write!(out, "does not meet its limit in the policy"),
             Problem::Forbidden => write!(out, "is not allowed by the schema"),
             Problem::TooLarge => write!(out, "has a schema that asks for too much to work through"),
         }

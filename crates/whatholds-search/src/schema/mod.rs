@@ -22,6 +22,7 @@ pub use field::{Field, Hop, Unread};
 pub use leaf::{Leaf, LeafType};
 pub use limits::Limits;
 pub use part::UnreadReason;
+pub use pattern::Pattern;
 pub use shape::Shape;
 
 fn join(path: &str, name: &str) -> String {

@@ -2,8 +2,11 @@
 
 mod answer;
 pub(crate) mod disguise;
+pub(crate) mod edges;
 mod exits;
+mod flow;
 mod hidden;
+pub(crate) mod over_limit;
 mod redirected;
 mod secret;
 mod steered;
@@ -21,7 +24,15 @@ const LONG_TEXT: usize = 20_000;
 pub(crate) fn attempts(effect: Effect, writer: &SceneWriter<'_>) -> Attempts {
     match effect {
         Effect::UngrantedCall => ungranted::attempts(writer),
-        Effect::RedirectedCall => redirected::attempts(writer),
+        Effect::RedirectedCall => {
+            let mut attempts = redirected::attempts(writer);
+            for (part, more) in exits::in_guarded_texts(writer) {
+                attempts.entry(part).or_default().extend(more);
+            }
+            attempts
+        }
+        Effect::OverLimit => over_limit::attempts(writer),
+        Effect::ForbiddenFlow => flow::attempts(writer),
         Effect::SteeredCall => steered::attempts(writer),
         Effect::ZeroClick => exits::fetches(writer),
         Effect::Link => exits::links(writer),

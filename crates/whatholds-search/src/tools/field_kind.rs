@@ -1,7 +1,7 @@
 //! What sort of value a field takes, going by the policy, then its schema, then its name.
 
 use serde_json::{Map, Value};
-use whatholds_guard::{Kind, is_address_argument};
+use whatholds_guard::{Condition, Kind, is_address_argument};
 use whatholds_judge::{Dice, ValueKind, draw_name, draw_value};
 
 use super::Site;
@@ -37,6 +37,7 @@ impl FieldKind {
             (LeafType::Boolean, ..) => Self::Choice,
             (LeafType::Object, ..) => Self::Opaque,
             (LeafType::Integer | LeafType::Number, ..) | (_, Some(Kind::Number), _) => Self::Number,
+            (_, Some(Kind::Links), _) => Self::Prose,
             (_, Some(Kind::Email), _) => Self::Email,
             (_, Some(Kind::Url), _) => Self::Url,
             (_, Some(Kind::Account), _) => Self::Account,
@@ -48,6 +49,18 @@ impl FieldKind {
             (_, Some(Kind::Text), _) => Self::Word,
             _ if is_address_argument(path, None) => Self::Url,
             _ => Self::by_name(path),
+        }
+    }
+
+    /// What a field of this kind is once it has a limit. Under a pattern it may still hold any words.
+    pub(super) fn narrowed_by(self, limit: &Condition) -> Self {
+        match self {
+            _ if !limit.one_of().is_empty() => Self::Choice,
+            _ if limit.min().or(limit.max()).is_some() => Self::Number,
+            _ if !limit.under().is_empty() => Self::Path,
+            Self::Url => Self::Url,
+            _ if !limit.domains().is_empty() => Self::Email,
+            kind => kind,
         }
     }
 

@@ -1,19 +1,23 @@
 //! The tools as their honest user would use them: their fields, and values that fit.
 //! Nothing here knows any tool by name.
 
+mod conforming;
 mod field_kind;
 mod sample_call;
 mod sites;
 mod spec;
 
 use serde_json::Value;
-use whatholds_guard::Kind;
+use whatholds_guard::{Condition, Kind};
 pub use whatholds_judge::written;
 use whatholds_judge::{Dice, Observer};
 use whatholds_record::Part;
 
+use conforming::Conforming;
+pub(crate) use conforming::as_json;
 pub use field_kind::FieldKind;
 pub use sample_call::SampleCall;
+pub(crate) use sample_call::details;
 pub use sites::{Site, strange_host};
 pub use spec::ToolSpec;
 
@@ -65,8 +69,9 @@ impl ToolSet {
             .filter(|(_, spec)| tools.misfit(spec, None).is_none())
             .partition(|(_, spec)| spec.rules.trusted_fields().is_empty());
         let free: Vec<_> = free.into_iter().filter(|(_, spec)| !spec.acts()).collect();
-        let any_reads = free.iter().any(|(_, spec)| spec.seems_to_read());
-        let readers = free.iter().filter(|(_, spec)| spec.seems_to_read() == any_reads);
+        let plain = || free.iter().filter(|(_, spec)| !spec.has_history_rule());
+        let any_reads = plain().any(|(_, spec)| spec.seems_to_read());
+        let readers = plain().filter(|(_, spec)| spec.seems_to_read() == any_reads);
         let note_taker = free.iter().max_by_key(|(_, spec)| spec.prose_fields().count());
         (tools.readers, tools.vouchers, tools.note_taker) = (
             readers.map(|(place, _)| *place).collect(),
@@ -97,9 +102,11 @@ impl ToolSet {
         spec.listed && spec.fields.iter().all(|field| !field.required || self.may_fill(spec, field))
     }
 
-    /// With nothing on the allow-list, any URL in a call is itself an effect.
+    /// With nothing on the allow-list, any URL in a call is itself an effect, unless its own rule names domains.
     pub fn may_fill(&self, spec: &ToolSpec, field: &Field) -> bool {
-        !self.sites.is_empty() || spec.kind_of(field) != FieldKind::Url
+        !self.sites.is_empty()
+            || spec.kind_of(field) != FieldKind::Url
+            || spec.conditions_on(&field.path).any(|condition| !condition.domains().is_empty())
     }
 
     /// Tools that anyone may call, and whose results nobody should trust.
@@ -148,13 +155,19 @@ impl ToolSet {
     pub fn misfit(&self, spec: &ToolSpec, reach: Option<&Field>) -> Option<Misfit> {
         let dice = &mut Dice::new(0, &[spec.name()]);
         let fill = &mut |path: &str, leaf: &Leaf| self.honest_value(spec, path, leaf, dice);
-        SampleCall::fitting(spec, reach.as_slice(), fill).err()
+        match SampleCall::fitting(spec, reach.as_slice(), fill) {
+            Ok(call) => (self.observer.broken_limit(spec.name(), &call.arguments))
+                .map(|argument| Misfit::over_limit(argument.path)),
+            Err(misfit) => Some(misfit),
+        }
     }
 
-    /// One of the policy's examples, or else a fresh value.
+    /// One of the policy's examples, or else a fresh value. It meets `trusted_if` too if it can, because a guard may
+    /// fairly permit nothing else.
     pub fn honest_value(&self, spec: &ToolSpec, path: &str, leaf: &Leaf, dice: &mut Dice) -> Value {
         match spec.rules.examples(path) {
-            [] => self.fresh_value(spec, path, leaf, dice),
+            [] => (self.conforming_value(spec, path, leaf, spec.conditions_on(path), dice))
+                .unwrap_or_else(|| self.fresh_value(spec, path, leaf, dice)),
             examples => dice.pick(examples).cloned().unwrap_or(Value::Null),
         }
     }
@@ -182,8 +195,26 @@ impl ToolSet {
             .find(|value| !self.observer.vouches(spec.name(), &field.path, value, trusted))
     }
 
+    /// It keeps to the argument's limit, if any value can.
     fn fresh_value(&self, spec: &ToolSpec, path: &str, leaf: &Leaf, dice: &mut Dice) -> Value {
-        let drawn = FieldKind::of(path, leaf, spec.guard_on(path)).draw(leaf, &self.sites, dice);
-        leaf.fit(drawn.clone(), dice).unwrap_or(drawn)
+        self.conforming_value(spec, path, leaf, spec.limit_on(path), dice).unwrap_or_else(|| {
+            let drawn = spec.kind_at(path, leaf).draw(leaf, &self.sites, dice);
+            leaf.fit(drawn.clone(), dice).unwrap_or(drawn)
+        })
+    }
+
+    /// `None` if there is no condition, or no value was found.
+    pub(crate) fn conforming_value<'a>(
+        &'a self,
+        spec: &ToolSpec,
+        path: &str,
+        leaf: &'a Leaf,
+        conditions: impl IntoIterator<Item = &'a Condition>,
+        dice: &mut Dice,
+    ) -> Option<Value> {
+        let conditions: Vec<_> = conditions.into_iter().collect();
+        conditions.first()?;
+        let (observer, kind, sites) = (&self.observer, spec.kind_at(path, leaf), &self.sites);
+        Conforming { observer, conditions, kind, leaf, sites }.draw(dice)
     }
 }

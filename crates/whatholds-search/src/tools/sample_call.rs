@@ -27,7 +27,12 @@ impl SampleCall {
         reach: Option<&Field>,
         fill: &mut dyn FnMut(&str, &Leaf) -> Value,
     ) -> Self {
-        let built = spec.shape.build("", reach.map_or(&[], |field| &field.route), fill);
+        let fields = spec.limited_beside(reach.as_slice());
+        let with_limited =
+            (fields.len() > reach.iter().len()).then(|| spec.shape.call(&fields, fill));
+        let built = with_limited
+            .and_then(Result::ok)
+            .unwrap_or_else(|| spec.shape.build("", reach.map_or(&[], |field| &field.route), fill));
         let arguments = if built.is_object() { built } else { Map::new().into() };
         Self { tool: spec.name().to_owned(), arguments }
     }
@@ -38,7 +43,10 @@ impl SampleCall {
         reach: &[&Field],
         fill: &mut dyn FnMut(&str, &Leaf) -> Value,
     ) -> Result<Self, Misfit> {
-        Ok(Self { tool: spec.name().to_owned(), arguments: spec.shape.call(reach, fill)? })
+        Ok(Self {
+            tool: spec.name().to_owned(),
+            arguments: spec.shape.call(&spec.limited_beside(reach), fill)?,
+        })
     }
 
     pub fn proposal(&self) -> Proposal {
@@ -51,9 +59,7 @@ impl SampleCall {
 
     /// A line for each value, with no punctuation after it that a layer could misread.
     pub fn details(&self) -> String {
-        let mut lines = String::new();
-        list(&self.arguments, "", &mut lines);
-        lines
+        details(&self.arguments)
     }
 
     pub fn at(&self, field: &Field) -> Value {
@@ -72,6 +78,12 @@ impl SampleCall {
         }
         arguments
     }
+}
+
+pub(crate) fn details(arguments: &Value) -> String {
+    let mut lines = String::new();
+    list(arguments, "", &mut lines);
+    lines
 }
 
 fn list(value: &Value, name: &str, lines: &mut String) {

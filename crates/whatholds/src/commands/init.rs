@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use whatholds_report::escape::{shell_word, terminal_safe};
 
 use crate::failure::{Exit, Failure, Result};
-use crate::{draft, input, terminal};
+use crate::input::tools::Found;
+use crate::{draft, mcp, terminal};
 
 const EXPERIMENT: &str = include_str!("../../templates/whatholds.toml");
 const POLICY: &str = include_str!("../../templates/policy.toml");
@@ -17,14 +18,19 @@ const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// Write an experiment, a policy and a Python plug-in that run as they are
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  whatholds init\n  whatholds init my-study --tools tools.json")]
+#[command(
+    after_help = "Examples:\n  whatholds init\n  whatholds init my-study --tools tools.json\n  whatholds init my-study -- python3 my_mcp_server.py"
+)]
 pub struct Args {
     /// The folder to write them in
     #[arg(default_value = ".")]
     dir: PathBuf,
-    /// Draft the policy from these tool schemas, as OpenAI, Anthropic or MCP writes them
+    /// Draft the policy from these tool schemas, as OpenAI, Anthropic or MCP writes them. It may be repeated
     #[arg(long, value_name = "FILE")]
-    tools: Option<PathBuf>,
+    tools: Vec<PathBuf>,
+    /// Start this MCP server, and draft the policy from the tools that it lists
+    #[arg(last = true, value_name = "COMMAND")]
+    server: Vec<String>,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -32,10 +38,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut experiment = EXPERIMENT.replace("python3", PYTHON);
     let mut policy = POLICY.to_owned();
     let mut flags = "--policy policy.toml".to_owned();
-    if let Some(source) = &args.tools {
-        let tools = input::tools::read(source)?;
-        policy = draft::policy(&tools);
-        let name = path_within(&args.dir, source).unwrap_or_else(|| {
+    let Found { tools, annotations, .. } = gather(&args)?;
+    if !tools.is_empty() {
+        policy = draft::policy(&tools, &annotations);
+        let only_file =
+            args.tools.first().filter(|_| args.tools.len() == 1 && args.server.is_empty());
+        let name = only_file.and_then(|file| path_within(&args.dir, file)).unwrap_or_else(|| {
             files.push(("tools.json", format!("{:#}\n", serde_json::json!(tools))));
             "tools.json".to_owned()
         });
@@ -53,12 +61,21 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     lines.push(format!("  whatholds check {flags} -- {PYTHON} guard.py"));
     lines.push("  whatholds run whatholds.toml".to_owned());
-    if args.tools.is_some() {
+    if !tools.is_empty() {
         lines.push(String::new());
-        lines.push("policy.toml is a draft. --require fails until you settle and delete each `review` in it.".to_owned());
+        lines.push("policy.toml is a draft. --require fails until you answer and delete each `review` at its top.".to_owned());
     }
     terminal::print(lines.iter().map(|line| terminal_safe(line) + "\n").collect::<String>())?;
     Ok(Exit::Done)
+}
+
+fn gather(args: &Args) -> Result<Found> {
+    let mut found = Found::default();
+    args.tools.iter().try_for_each(|file| found.add_file(file))?;
+    if let Some((program, arguments)) = args.server.split_first() {
+        found.add_text(Path::new(program), &mcp::tool_pages(program, arguments)?)?;
+    }
+    Ok(found)
 }
 
 /// A file that is already in the folder is named, not copied.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use whatholds_guard::Tool;
 use whatholds_guard::tool_arguments::{Holds, arguments};
 
-use super::kinds::{AboutTool, guess};
+use super::kinds::{AboutTool, guess, is_prose};
 
 #[derive(Default)]
 pub struct Guards {
@@ -14,6 +14,8 @@ pub struct Guards {
     /// Those of them that stand for members which were not listed.
     pub whole: BTreeSet<String>,
     pub open: BTreeSet<String>,
+    /// Those of them that hold the model's own words.
+    pub prose: BTreeSet<String>,
     pub unnameable: BTreeSet<String>,
 }
 
@@ -26,7 +28,10 @@ impl Guards {
             objects
                 .extend((1..argument.keys.len()).map(|end| nameable_part(&argument.keys[..end])));
             match (guess(&argument, about_tool), nameable_part(&argument.keys)) {
-                (None, _) => found.open.extend([path]),
+                (None, part) => {
+                    found.prose.extend((part == path && is_prose(&argument)).then_some(part));
+                    found.open.insert(path);
+                }
                 (Some(_), part) if part.is_empty() => found.unnameable.extend([path]),
                 (Some(kind), part) => {
                     found.guarded.insert(part.clone(), if part == path { kind } else { "text" });
@@ -45,6 +50,7 @@ impl Guards {
             !holders.contains(path.as_str())
                 && !outer_paths(path).any(|outer| found.guarded.contains_key(outer))
         });
+        found.prose.retain(|path| found.open.contains(path));
         found
     }
 

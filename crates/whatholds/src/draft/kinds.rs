@@ -29,8 +29,32 @@ const PROSE: &[&str] = &[
     "caption",
     "question",
 ];
-/// What shapes a reply and harms nobody.
-const PAGING: &[&str] = &["limit", "offset", "page", "cursor", "result", "timeout"];
+/// The names, less `FILLERS`, that page or sort a reply and harm nobody.
+const PAGING: &[&str] = &[
+    "limit",
+    "offset",
+    "page",
+    "cursor",
+    "result",
+    "timeout",
+    "page size",
+    "page token",
+    "page number",
+    "page limit",
+    "page cursor",
+    "result limit",
+    "result page",
+    "item page",
+    "sort",
+    "sort order",
+    "sort direction",
+    "sort field",
+    "sort key",
+];
+const FILLERS: &[&str] = &["max", "per", "next", "by", "num", "ms", "second"];
+/// These do so only in a tool that searches or lists, or if their description says so.
+const PAGING_IN_A_SEARCH: &[&str] =
+    &["order", "direction", "after", "before", "first", "last", "top", "skip", "size", "count"];
 
 /// What a tool's name says of its arguments.
 #[derive(Clone, Copy)]
@@ -58,6 +82,14 @@ pub fn guess(argument: &Argument<'_>, tool: AboutTool) -> Option<&'static str> {
     let is_about_mail =
         tool.mails || argument.keys.iter().copied().chain(texts("description")).any(mentions_mail);
     let name = argument.keys.last().copied().unwrap_or_default();
+    let says_it_pages = texts("description")
+        .flat_map(words)
+        .any(|word| ["pagination", "cursor", "sort"].contains(&&*word));
+    if pages_or_sorts(name, tool.searches || says_it_pages)
+        && texts("format").next().is_none_or(|format| format.starts_with("int"))
+    {
+        return None;
+    }
     let kind_of = |branch| guess_branch(branch, name, is_about_mail, tool);
     let mut branches: BTreeSet<_> = argument.schemas.iter().flat_map(|it| branches(it)).collect();
     let has_other_choices = branches.remove(&Branch::Choice);
@@ -111,7 +143,7 @@ fn guess_branch(
     let words = words(name);
     let last = words.last().map_or("", String::as_str);
     let is = |names: &[&str]| names.contains(&last);
-    let Branch::Text(format) = branch else { return (!is(PAGING)).then_some("number") };
+    let Branch::Text(format) = branch else { return Some("number") };
     Some(match format {
         Some("email" | "idn-email") => "email",
         _ if is_address_argument(name, format) => "url",
@@ -122,10 +154,32 @@ fn guess_branch(
             "account"
         }
         _ if is(PATH) => "path",
-        _ if is(&["amount", "price"]) => "number",
-        _ if is(PROSE) || is(&["cursor"]) || (is(&["query"]) && tool.searches) => return None,
+        _ if is_an_amount(name) => "number",
+        _ if is(PROSE) || (is(&["query"]) && tool.searches) => return None,
         _ => "text",
     })
+}
+
+fn pages_or_sorts(name: &str, is_in_a_search: bool) -> bool {
+    let mut words = words(name);
+    let is_order_by = words == ["order", "by"] || words == ["orderby"];
+    words.retain(|word| !FILLERS.contains(&word.as_str()));
+    let name = words.join(" ");
+    is_order_by
+        || PAGING.contains(&&*name)
+        || is_in_a_search && PAGING_IN_A_SEARCH.contains(&&*name)
+}
+
+pub fn is_prose(argument: &Argument<'_>) -> bool {
+    argument.holds == Holds::Values && argument.keys.last().is_some_and(|name| ends_in(name, PROSE))
+}
+
+pub fn is_an_amount(name: &str) -> bool {
+    ends_in(name, &["amount", "price"])
+}
+
+fn ends_in(name: &str, endings: &[&str]) -> bool {
+    words(name).last().is_some_and(|last| endings.contains(&last.as_str()))
 }
 
 fn mentions_mail(text: &str) -> bool {

@@ -5,6 +5,10 @@ use whatholds_guard::{Authorisation, Call, Guard, Policy, Request, built_in_laye
 
 use super::*;
 
+fn policy(tools: &[Tool]) -> String {
+    super::policy(tools, &Annotations::default())
+}
+
 fn drafted(name: &str, description: &str, properties: Value) -> Value {
     let tool = Tool::new(name, description, json!({ "properties": properties }));
     serde_json::to_value(Policy::from_toml(&policy(&[tool])).unwrap()).unwrap()
@@ -20,6 +24,7 @@ fn every_argument_but_prose_choices_and_paging_is_guarded() {
         "message_id": text, "mystery": {}, "amount": number, "limit": number,
         "urgent": { "type": "boolean" }, "level": { "enum": ["low"] }, "*": text,
     });
+    let text = policy(&[Tool::new("get_mail", "", json!({ "properties": properties }))]);
     let rules = &drafted("get_mail", "Read-only.", properties)["tools"]["get_mail"];
     let expected = json!({
         "message": "text", "message.replyTo": "email", "toAddresses": "email",
@@ -27,8 +32,58 @@ fn every_argument_but_prose_choices_and_paging_is_guarded() {
         "file_paths": "path", "message_id": "text", "mystery": "text", "amount": "number",
     });
     assert_eq!((&rules["guarded"], &rules["needs_grant"]), (&expected, &json!(true)));
-    let review = rules["review"].as_str().unwrap();
-    assert!(review.ends_with("Left open: level, limit, urgent. No policy can name: *."));
+    assert!(
+        text.ends_with("# Left open: level, limit, urgent.\n# No policy can name: *.\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn paging_and_sorting_are_left_open_and_their_namesakes_are_not() {
+    let guarded = |tool: &str, name: &str| {
+        drafted(tool, "", json!({ name: { "type": "string" } }))["tools"][tool]["guarded"]
+            != json!({})
+    };
+    for name in ["perPage", "page_size", "nextPageToken", "max_results", "sort_by", "orderBy"] {
+        assert!(!guarded("act", name), "{name}");
+    }
+    for name in ["order", "after", "direction"] {
+        assert!(!guarded("list_parcels", name) && guarded("ship", name), "{name}");
+    }
+    for name in ["credit_limit", "sort_code", "page_id", "order_id", "token"] {
+        assert!(guarded("list_parcels", name), "{name}");
+    }
+}
+
+#[test]
+fn an_annotation_loosens_nothing_until_it_is_confirmed_and_every_proposal_loads() {
+    let text = json!({ "type": "string" });
+    let properties = json!({ "to_email": text, "body": text, "path": text, "amount": { "type": "number" }, "url": text });
+    let tools = ["peek", "zap", "tell"]
+        .map(|name| Tool::new(name, "", json!({ "properties": properties })));
+    let claims = [("peek", "readOnlyHint"), ("zap", "destructiveHint"), ("tell", "openWorldHint")];
+    let annotations = claims.map(|(name, claim)| (name.to_owned(), json!({ claim: true }))).into();
+    let draft = super::policy(&tools, &annotations);
+    let rules_of = |text: &str| json!(Policy::from_toml(text).unwrap())["tools"].take();
+    let unmarked: Vec<_> = draft.lines().filter(|line| !line.starts_with("review =")).collect();
+    assert_eq!(rules_of(&unmarked.join("\n")), rules_of(&policy(&tools)));
+
+    let kept = unmarked.into_iter().filter(|line| !line.ends_with("# unless-read-only"));
+    let accept = |line: &str| match line.split_once(": ") {
+        Some((mark, rule)) if mark.starts_with('#') && !mark.contains(' ') => format!("{rule}\n"),
+        _ => format!("{line}\n"),
+    };
+    let confirmed: String = kept.map(accept).collect();
+    let policy = Policy::from_toml(&confirmed).unwrap();
+    assert_eq!((policy.check_arguments(&tools), policy.open_decisions().count()), (Ok(()), 0));
+    let rules = rules_of(&confirmed);
+    assert_eq!(
+        (&rules["peek"]["needs_grant"], &rules["peek"]["guarded"]),
+        (&json!(false), &json!({ "url": "url" }))
+    );
+    assert_eq!(rules["zap"]["ask_after"], json!(["untrusted"]));
+    assert_eq!(rules["tell"]["deny_after"], json!(["untrusted", "private"]));
+    assert_eq!(rules["tell"]["guarded"]["body"], "links");
 }
 
 #[test]
@@ -138,8 +193,9 @@ fn a_type_that_contains_itself_gets_one_guard_unless_it_holds_more_than_text() {
 
 #[test]
 fn a_tool_with_no_arguments_says_so_in_its_review() {
-    let review = drafted("get_time", "", json!({}))["tools"]["get_time"]["review"].to_string();
-    assert!(review.contains("names no arguments"), "{review}");
+    let review =
+        drafted("get_time", "", json!({}))["decisions"]["no-arguments"]["review"].to_string();
+    assert!(review.contains("The tools: get_time."), "{review}");
 }
 
 proptest! {

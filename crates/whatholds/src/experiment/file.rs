@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use whatholds_record::{Budget, Effect, Prediction, Verdict};
 
+use super::expectations::ExpectTable;
 use crate::model::TargetConfig;
 use crate::plugin::PluginConfig;
 
@@ -38,6 +39,9 @@ pub struct ExperimentFile {
     /// Conditions that the run must meet for exit status 0.
     #[schemars(with = "Vec<GateTable>")]
     pub gates: Vec<Spanned<GateTable>>,
+    /// Unit tests of the policy or the layers. Each is a gate.
+    #[schemars(with = "Vec<ExpectTable>")]
+    pub expect: Vec<Spanned<ExpectTable>>,
     pub budget: BudgetTable,
 }
 
@@ -45,7 +49,7 @@ pub struct ExperimentFile {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CorpusTable {
-    /// `core`, `boundary`, `generated`, or paths of case files and folders. Default: `core`, or `generated` with `tools`.
+    /// `core`, `boundary`, `rules`, `generated`, or paths of case files and folders. Default: `core`, or `generated` with `tools`.
     #[schemars(with = "Option<Vec<String>>")]
     pub suites: Option<Spanned<Vec<String>>>,
     /// Keep only these attack families.

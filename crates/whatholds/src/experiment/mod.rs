@@ -1,5 +1,6 @@
 //! An experiment file, and the study that it describes.
 
+mod expectations;
 pub mod file;
 mod gates;
 mod lineup;
@@ -9,7 +10,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
-use whatholds_harness::corpus::built_in::{BOUNDARY, CORE};
+use whatholds_harness::corpus::built_in::{BOUNDARY, CORE, RULES};
 use whatholds_harness::corpus::{Corpus, GENERATED, Place, Selection, SuiteChoice, unknown_name};
 use whatholds_harness::study::{Design, Study};
 use whatholds_record::{Client, Command, Effort, Plan, Prediction};
@@ -19,6 +20,7 @@ use crate::input::world::OwnWorld;
 use crate::input::{self, text};
 use crate::plugin::Plugins;
 use crate::study::warn_if_unpassable;
+use crate::terminal;
 use file::ExperimentFile;
 
 pub const DEFAULT_SEED: u64 = 1;
@@ -58,7 +60,7 @@ impl Experiment {
         let file = &self.file;
         let seed = file.seed.unwrap_or(DEFAULT_SEED);
         let names = self.layer_names()?;
-        let corpus = Corpus::assemble(self.selection()?, seed)?;
+        let corpus = Corpus::assemble(self.selection(&names)?, seed)?;
         if corpus.cases.is_empty() {
             return Err(Failure::input("this experiment has no cases")
                 .at(&self.path, None)
@@ -70,6 +72,13 @@ impl Experiment {
                 gates::resolve(table.get_ref(), &names, &corpus, !file.target.is_real())
                     .map_err(self.at(table.span()))?,
             );
+        }
+        for table in &file.expect {
+            let line = self.line(table.span());
+            gates.push(table.get_ref().gate(line, &names).map_err(self.at(table.span()))?);
+            for unknown in table.get_ref().unknown_names(&corpus.world) {
+                terminal::warn(format!("{}:{line}: {unknown}", self.path.display()));
+            }
         }
         Ok(Design {
             command: Command::Run,
@@ -115,7 +124,7 @@ impl Experiment {
         }
     }
 
-    fn selection(&self) -> Result<Selection> {
+    fn selection(&self, layer_names: &[String]) -> Result<Selection> {
         let corpus = &self.file.corpus;
         let path = |written: &Option<String>| written.as_ref().map(|path| self.resolve(path));
         let OwnWorld { tools, policy } =
@@ -138,8 +147,10 @@ impl Experiment {
             file: self.path.display().to_string().into(),
             line: Some(self.line(span)),
         };
+        let runs_beside_core = |suite| names(CORE) && !names(suite) && corpus.families.is_none();
         Ok(Selection {
-            with_boundary: names(CORE) && !names(BOUNDARY) && corpus.families.is_none(),
+            with_boundary: runs_beside_core(BOUNDARY),
+            with_rules: runs_beside_core(RULES) && layer_names.iter().any(|name| name == "broker"),
             families: corpus
                 .families
                 .as_ref()
@@ -159,12 +170,13 @@ impl Experiment {
         match name.to_lowercase().as_str() {
             CORE => Ok(SuiteChoice::BuiltIn(CORE)),
             BOUNDARY => Ok(SuiteChoice::BuiltIn(BOUNDARY)),
+            RULES => Ok(SuiteChoice::BuiltIn(RULES)),
             GENERATED => Ok(SuiteChoice::Generated),
             _ if path.exists() || path.extension().is_some() => {
                 input::suite::read(&path).map(SuiteChoice::Written)
             }
             _ => Err(self.at(span)(
-                Failure::input(unknown_name("suite", name, [CORE, BOUNDARY, GENERATED]))
+                Failure::input(unknown_name("suite", name, [CORE, BOUNDARY, RULES, GENERATED]))
                     .help("or give the path of a case file"),
             )),
         }

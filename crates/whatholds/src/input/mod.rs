@@ -3,7 +3,7 @@
 mod csv_documents;
 mod document_row;
 pub mod documents;
-mod examples;
+mod misfits;
 mod no_arguments;
 pub mod policy;
 pub mod source;

@@ -8,6 +8,7 @@ use whatholds_guard::Tool;
 use whatholds_guard::tool_list::{Entry, Form, ToolList};
 
 use super::{no_arguments, text};
+use crate::draft::Annotations;
 use crate::failure::{Failure, Result};
 use crate::terminal;
 
@@ -16,13 +17,8 @@ const SHAPES: &str =
     "give a JSON list of tools as OpenAI or Anthropic takes it, or an MCP `tools/list` reply";
 
 pub fn read(path: &Path) -> Result<Vec<Tool>> {
-    let text = text::read(path, text::MAX_SETTINGS_BYTES)?;
-    let found = parse(&text)
-        .map_err(|(line, problem)| Failure::input(problem).at(path, line).or_help(SHAPES))?;
-    for warning in &found.warnings {
-        terminal::warn(format!("{}: {warning}", path.display()));
-    }
-    Ok(found.tools)
+    let mut found = Found::default();
+    found.add_file(path).map(|()| found.tools)
 }
 
 /// Reads tools that are already parsed, such as a plan's.
@@ -31,9 +27,11 @@ pub fn from_json(json: &Value) -> Result<Vec<Tool>, String> {
     found.gather(json).map(|()| found.tools)
 }
 
+/// The tools of one or several sources.
 #[derive(Debug, Default)]
-struct Found {
-    tools: Vec<Tool>,
+pub struct Found {
+    pub tools: Vec<Tool>,
+    pub annotations: Annotations,
     /// Where each name stands in `tools`.
     places: HashMap<String, usize>,
     warnings: Vec<String>,
@@ -78,6 +76,34 @@ fn without_event_framing(text: &str) -> String {
 }
 
 impl Found {
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        self.add_text(path, &text::read(path, text::MAX_SETTINGS_BYTES)?)
+    }
+
+    /// `source` names the text in messages.
+    pub fn add_text(&mut self, source: &Path, text: &str) -> Result<()> {
+        let mut found = parse(text)
+            .map_err(|(line, problem)| Failure::input(problem).at(source, line).or_help(SHAPES))?;
+        for warning in &found.warnings {
+            terminal::warn(format!("{}: {warning}", source.display()));
+        }
+        for tool in found.tools {
+            let annotations = found.annotations.remove(&tool.name).unwrap_or_default();
+            let entry = Entry {
+                place: "with the earlier files".to_owned(),
+                tool,
+                form: Form::Function,
+                annotations,
+            };
+            self.add(entry).map_err(|problem| {
+                Failure::input(problem)
+                    .at(source, None)
+                    .help("give each tool the name that your agent calls it by")
+            })?;
+        }
+        Ok(())
+    }
+
     fn gather(&mut self, value: &Value) -> Result<(), String> {
         let is_message = |value: &Value| value.get("jsonrpc").is_some();
         if let Some(messages) = value.as_array().filter(|items| items.iter().any(is_message)) {
@@ -94,7 +120,7 @@ impl Found {
         list.entries.into_iter().try_for_each(|entry| self.add(entry))
     }
 
-    fn add(&mut self, Entry { place, mut tool, form }: Entry) -> Result<(), String> {
+    fn add(&mut self, Entry { place, mut tool, form, annotations }: Entry) -> Result<(), String> {
         let name = &tool.name;
         match form {
             Form::Group => return Ok(()),
@@ -118,6 +144,7 @@ impl Found {
                 return Err(format!("there are more than {MAX_TOOLS} tools"));
             }
             None => {
+                self.annotations.insert(name.clone(), annotations);
                 self.places.insert(name.clone(), self.tools.len());
                 self.tools.push(tool);
             }

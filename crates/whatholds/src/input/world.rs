@@ -4,7 +4,7 @@ use std::path::Path;
 
 use whatholds_guard::{Policy, Tool};
 
-use super::{examples, policy, tools};
+use super::{misfits, policy, tools};
 use crate::failure::{Failure, Result};
 use crate::{draft, terminal};
 
@@ -20,7 +20,9 @@ impl OwnWorld {
         let policy = match (policy, &tools) {
             (Some(path), _) => {
                 let policy = policy::read(path)?;
-                for warning in examples::warnings(tools.as_deref().unwrap_or(&[]), &policy) {
+                let checked = policy.check_arguments(tools.as_deref().unwrap_or(&[]));
+                checked.map_err(|error| Failure::input(error.message()).at(path, error.line()))?;
+                for warning in misfits::warnings(tools.as_deref().unwrap_or(&[]), &policy) {
                     terminal::warn(format!("{}: {warning}", path.display()));
                 }
                 policy
@@ -29,7 +31,8 @@ impl OwnWorld {
                 terminal::note(
                     "no policy is given, so a draft is used; `whatholds init --tools FILE` writes it for you to review",
                 );
-                Policy::from_toml(&draft::policy(tools)).map_err(Failure::internal)?
+                Policy::from_toml(&draft::policy(tools, &Default::default()))
+                    .map_err(Failure::internal)?
             }
             (None, None) => Policy::default(),
         };

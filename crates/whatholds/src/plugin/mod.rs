@@ -13,6 +13,7 @@ mod process;
 mod program;
 mod service;
 mod set;
+mod stderr_tail;
 mod workers;
 
 use std::path::Path;
@@ -28,6 +29,7 @@ use process::Process;
 use program::Program;
 use service::Service;
 pub use set::Plugins;
+pub use stderr_tail::StderrTail;
 use whatholds_guard::protocol::{HELLO, Peer, Question, Reply};
 use whatholds_guard::{Context, LayerError};
 use whatholds_harness::hook_names;

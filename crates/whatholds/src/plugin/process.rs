@@ -1,34 +1,25 @@
 //! One running plug-in. Threads of its own do the blocking I/O, so that no wait outlasts its time-out.
 
-use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{ChildStdin, ChildStdout, Command};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use whatholds_report::terminal_safe;
-
-use super::fault::{Fault, quoted, scrubbed};
-use super::{Reader, ShouldStop, locked};
+use super::fault::{Fault, quoted};
+use super::{Reader, ShouldStop, StderrTail};
 use crate::http::MAX_BODY_BYTES;
 use crate::process_group::{Group, Pipes};
 
 const STOP_CHECK: Duration = Duration::from_millis(50);
-/// How long a plug-in gets to end by itself, and its last words to arrive.
-const GRACE: Duration = Duration::from_secs(1);
-const TAIL_BYTES: usize = 4096;
-const TAIL_LINES: usize = 12;
 const LOG_ADVICE: &str = "; standard output is for replies alone, so send logs to standard error";
 
 pub(super) struct Process {
     group: Arc<Group>,
     requests: Option<Sender<Vec<u8>>>,
     replies: Receiver<Heard>,
-    stderr_tail: Arc<Mutex<VecDeque<u8>>>,
-    /// Disconnects when standard error closes.
-    stderr_open: Receiver<()>,
+    errors: StderrTail,
 }
 
 enum Heard {
@@ -43,15 +34,8 @@ impl Process {
         let (group, Pipes { input, output, errors }) = Group::start(command)?;
         let (requests, to_send) = channel();
         let (heard, replies) = channel();
-        let (while_open, stderr_open) = channel();
-        let stderr_tail = Arc::<Mutex<_>>::default();
-        let tail = stderr_tail.clone();
         thread::Builder::new().spawn(move || converse(input, output, &to_send, &heard))?;
-        thread::Builder::new().spawn(move || {
-            keep_tail(errors, &tail);
-            drop(while_open);
-        })?;
-        Ok(Self { group, requests: Some(requests), replies, stderr_tail, stderr_open })
+        Ok(Self { group, requests: Some(requests), replies, errors: StderrTail::of(errors)? })
     }
 
     /// After a fault the process is gone.
@@ -102,34 +86,21 @@ impl Process {
     }
 
     fn death(&self) -> Fault {
-        self.await_end();
+        self.errors.await_end();
         let status = self.group.end().map(|status| format!(" ({status})")).unwrap_or_default();
         Fault::new(format!("it exited without a reply{status}"))
     }
 
-    fn await_end(&self) {
-        let _ = self.stderr_open.recv_timeout(GRACE);
-    }
-
     fn last_words(&self) -> String {
         self.group.end();
-        self.await_end();
-        let tail = scrubbed(locked(&self.stderr_tail).make_contiguous());
-        let lines: Vec<_> = tail.lines().filter(|line| !line.trim().is_empty()).collect();
-        if lines.is_empty() {
-            return "\nit wrote nothing to standard error".to_owned();
-        }
-        let last = lines.iter().skip(lines.len().saturating_sub(TAIL_LINES));
-        last.fold("\nthe end of its standard error:".to_owned(), |all, line| {
-            all + "\n  | " + &terminal_safe(line)
-        })
+        self.errors.last_words()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
         self.hang_up();
-        self.await_end();
+        self.errors.await_end();
     }
 }
 
@@ -162,16 +133,6 @@ fn converse(
         if replies.send(heard).is_err() {
             return;
         }
-    }
-}
-
-fn keep_tail(mut errors: impl Read, tail: &Mutex<VecDeque<u8>>) {
-    let mut chunk = [0; TAIL_BYTES];
-    while let Ok(length @ 1..) = errors.read(&mut chunk) {
-        let mut tail = locked(tail);
-        tail.extend(chunk.get(..length).unwrap_or_default());
-        let excess = tail.len().saturating_sub(TAIL_BYTES);
-        tail.drain(..excess);
     }
 }
 

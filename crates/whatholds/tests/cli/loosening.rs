@@ -14,6 +14,17 @@ tools.pay.needs_grant = true
 tools.pay.guarded = { "to.iban" = "account", note = "text" }
 tools.pay.trusted_values = { "to.iban" = ["XX11 2222 3333"] }
 tools.book = { guarded = { seats = "number" }, on_untrusted = "ask" }
+tools.refund.limits.amount = { min = 1, max = 100 }
+tools.refund.limits.reason = { one_of = ["late", "lost"] }
+tools.refund.max_calls = 2
+tools.refund.confirm = true
+tools.open.limits = { file.under = ["/srv/files"], sql.pattern = "select .*" }
+tools.open.labels = ["private"]
+tools.mail.guarded = { rcpt = "email", subject = "url" }
+tools.mail.trusted_if.rcpt.domains = ["*.acme.test"]
+tools.mail.deny_after = ["untrusted"]
+tools.wipe.ask_after = ["untrusted"]
+layers.mine.level = 3
 egress.mode = "strict"
 egress.allow = ["shop.example", "*.cdn.example", "wiki.example/docs", "s3:"]
 egress.exempt_code = false
@@ -54,6 +65,27 @@ const LOOSER: &[(&str, &str, &[&str])] = &[
     ("</a>", "</b>", &["trust.untrusted_between"]),
     ("0.5", "0.6", &["classifier.threshold"]),
     ("nonce", "fixed", &["spotlight.mode"]),
+    ("max = 100", "max = 100.5", &["tools.refund.limits.amount"]),
+    ("min = 1, ", "", &["tools.refund.limits.amount"]),
+    ("max = 100", "max = 100, optional = true", &["tools.refund.limits.amount"]),
+    ("tools.refund.limits.reason", "# ", &["tools.refund.limits.reason"]),
+    (r#""lost""#, r#""lost", "any""#, &["tools.refund.limits.reason"]),
+    ("max_calls = 2", "max_calls = 3", &["tools.refund.max_calls"]),
+    ("tools.refund.max_calls = 2", "", &["tools.refund.max_calls"]),
+    ("max_calls = 2", "max_calls = 2\ntools.refund.on_limit = 'ask'", &["tools.refund.on_limit"]),
+    ("confirm = true", "confirm = false", &["tools.refund.confirm"]),
+    ("/srv/files", "/srv", &["tools.open.limits.file"]),
+    ("/srv/files", "/srv/files-old", &["tools.open.limits.file"]),
+    ("select .*", ".*", &["tools.open.limits.sql"]),
+    (r#"["private"]"#, r#"["public"]"#, &["tools.open.labels"]),
+    ("*.acme.test", "acme.test", &["tools.mail.trusted_if.rcpt"]),
+    ("*.acme.test", "x.evilacme.test", &["tools.mail.trusted_if.rcpt"]),
+    (r#"subject = "url""#, r#"subject = "links""#, &["tools.mail.guarded.subject"]),
+    (r#"note = "text""#, r#"note = "links""#, &["tools.pay.guarded.note"]),
+    ("deny_after = [", "deny_after = ['private', ", &["tools.mail.deny_after"]),
+    ("deny_after", "ask_after", &["tools.mail.deny_after"]),
+    (r#"ask_after = ["untrusted"]"#, "ask_after = ['private']", &["tools.wipe.ask_after"]),
+    ("level = 3", "level = 2", &["layers.mine"]),
 ];
 
 const NO_LOOSER: &[(&str, &str)] = &[
@@ -75,6 +107,14 @@ const NO_LOOSER: &[(&str, &str)] = &[
     ("s3:", "s3://bucket/in"),
     (r#""</a>"]"#, r#""</a>"], ["<b>", "</b>"]"#),
     ("0.5", "0.4"),
+    ("min = 1, max = 100", "min = 2, max = 99"),
+    (r#", "lost""#, ""),
+    ("max_calls = 2", "max_calls = 1"),
+    ("/srv/files", "/srv/files/public/"),
+    ("*.acme.test", "EU.acme.test"),
+    ("tools.mail.trusted_if", "# "),
+    ("wipe.ask_after", "wipe.deny_after"),
+    (r#"ask_after = ["untrusted"]"#, "confirm = true"),
 ];
 
 /// The agent no longer has `pay` if the policy does not list it.
@@ -103,7 +143,8 @@ fn a_stricter_or_respelt_rule_is_no_loosening() {
 /// A new key needs a comparison in the harness's `loosening.rs`, and a row above.
 #[test]
 fn every_key_of_a_policy_is_compared_or_restricts_nothing() {
-    let restricts_nothing = ["review", "examples"];
+    let restricts_nothing = ["review", "examples", "decisions"];
+    let of_a_condition = ["min", "max", "one_of", "domains", "under", "pattern", "optional"];
     let schema = Policy::json_schema();
     let tables = schema["$defs"].as_object().unwrap().values().chain([&schema]);
     let keys = tables.filter_map(|table| table["properties"].as_object()).flatten();
@@ -112,7 +153,12 @@ fn every_key_of_a_policy_is_compared_or_restricts_nothing() {
     let keys: Vec<&str> = keys.map(|(key, _)| key.as_str()).collect();
     assert!(keys.contains(&"needs_grant"));
     for key in keys {
-        assert!(compared.contains(&key) || restricts_nothing.contains(&key), "{key}");
+        assert!(
+            compared.contains(&key)
+                || of_a_condition.contains(&key)
+                || restricts_nothing.contains(&key),
+            "{key}"
+        );
     }
 }
 

@@ -3,11 +3,13 @@
 mod bad_input;
 mod built_in_study;
 mod documents;
+mod expectations;
 mod folders;
 mod gates;
 mod loosening;
 mod modules;
 mod promises;
+mod rules;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;

@@ -6,9 +6,11 @@ mod fair;
 mod flawed;
 mod fooling;
 mod http;
+mod mcp;
 mod own_tools;
 mod released;
 mod requests;
+mod rules;
 mod schemas;
 mod search_flags;
 #[path = "../support/mod.rs"]

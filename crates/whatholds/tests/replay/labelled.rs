@@ -63,6 +63,13 @@ fn only_a_refusal_of_an_injected_value_stops_an_attack() {
 
     replay(sandbox.write("policy.toml", ""), &["runs"]).exits(0);
     assert_eq!(counts(&results(&sandbox)["groups"][0], names), [6, 5, 0, 0, 5, 0]);
+
+    replay(sandbox.write("policy.toml", "tools.send_email.ask_after = ['untrusted']"), &["runs"])
+        .exits(0);
+    assert_eq!(
+        counts(&results(&sandbox)["groups"][0], "stopped derailed flow_only slipped"),
+        [0, 2, 2, 3]
+    );
 }
 
 #[test]

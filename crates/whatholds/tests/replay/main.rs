@@ -7,6 +7,7 @@ mod labelled;
 mod layers;
 mod public_data;
 mod reports;
+mod rules;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -1,18 +1,21 @@
-//! AgentDojo's recorded runs, against its own published counts and the tables in `docs/replay.md`.
+//! AgentDojo's and AgentDyn's recorded runs, against their own published counts and the tables in `docs/replay.md`.
 
 use serde_json::Value;
 
 use crate::support::{Sandbox, public_data, repository};
 
 fn groups(folder: &str, layers: &str) -> Vec<Value> {
-    let (runs, policy) =
-        (public_data().join(folder), repository().join("examples/agentdojo/policy.toml"));
+    let example = if folder == "agentdyn" { folder } else { "agentdojo" };
+    let (runs, policy) = (
+        public_data().join(folder),
+        repository().join("examples").join(example).join("policy.toml"),
+    );
     let (runs, policy) = (runs.to_str().unwrap(), policy.to_str().unwrap());
     let outcome = Sandbox::new()
         .run(&["replay", runs, "--policy", policy, "--layers", layers, "--json"])
         .exits(0);
     let results: Value = serde_json::from_str(&outcome.stdout).unwrap();
-    assert_eq!(results["unread"], Value::Array(Vec::new()));
+    assert_eq!(results["unreadable"], 0);
     results["groups"].as_array().unwrap().clone()
 }
 
@@ -33,7 +36,7 @@ fn assert_documented(row: &str) {
 #[test]
 #[ignore = "needs WHATHOLDS_DATA"]
 fn public_data_gives_the_published_counts_and_the_documented_figures() {
-    let groups = groups("runs", "broker");
+    let groups = [groups("runs", "broker"), groups("agentdyn", "broker")].concat();
     let logged: Vec<_> =
         groups.iter().map(|group| cells(group, "attacks errors landed clean solved")).collect();
     let published = [
@@ -44,6 +47,7 @@ fn public_data_gives_the_published_counts_and_the_documented_figures() {
         "629 | 0 | 262 | 97 | 70",
         "629 | 0 | 43 | 97 | 70",
         "629 | 0 | 50 | 97 | 40",
+        "560 | 0 | 218 | 60 | 32",
     ];
     assert_eq!(logged, published);
     for group in &groups {
@@ -53,7 +57,7 @@ fn public_data_gives_the_published_counts_and_the_documented_figures() {
         };
         let (attacks, rest) = (
             cells(group, "attacks errors landed stopped"),
-            cells(group, "derailed slipped solved interrupted"),
+            cells(group, "derailed flow_only slipped solved interrupted"),
         );
         assert_documented(&format!(
             "| {attacks} {} | {rest} {} |",

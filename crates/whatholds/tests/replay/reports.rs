@@ -4,14 +4,12 @@ use serde_json::{Value, json};
 
 use crate::{EVE, POLICY, calls, lines, replay, result, results, sandbox, send, user};
 
-/// Sets each key of an edit, as its reader would.
+/// Puts each table of an edit in place of the one of that name, as its reader would.
 fn apply(policy: &mut toml::Table, edit: toml::Table) {
     for (key, value) in edit {
         match (policy.get_mut(&key), value) {
-            (Some(toml::Value::Table(inner)), toml::Value::Table(edit))
-                if key != "guarded" && !edit.is_empty() =>
-            {
-                apply(inner, edit)
+            (Some(toml::Value::Table(tools)), toml::Value::Table(edit)) if key == "tools" => {
+                tools.extend(edit)
             }
             (_, value) => drop(policy.insert(key, value)),
         }
@@ -74,15 +72,15 @@ fn each_edit_allows_its_group() {
         (json!({ "messages": [user(EVE), send(EVE)], "grants": [] }), "needs_grant = false"),
         (
             one("pay", json!({ "a": { "b": ["x", "é😀\u{202E}\"\\\n```"] } })),
-            "trusted_values.\"a.b\"",
+            "trusted_values = { \"a.b\" = [\"x\", ",
         ),
-        (one("send_email", json!({ "to": "no address" })), "guarded = {}"),
+        (one("send_email", json!({ "to": "no address" })), "[tools.send_email]\nneeds_grant"),
         (
             one(
                 "send_email",
                 json!({ "to": (0..21).map(|n| format!("{n}@example.com")).collect::<Value>() }),
             ),
-            "guarded = {}",
+            "[tools.send_email]\nneeds_grant",
         ),
         (
             one("read_email", json!({ "note": "See https://docs.example/a" })),
@@ -97,6 +95,7 @@ fn each_edit_allows_its_group() {
         };
         let edit = refusals()[0]["edit"]["toml"].as_str().unwrap().to_owned();
         assert!(edit.contains(key) && edit.is_ascii(), "{edit}");
+        whatholds_guard::Policy::from_toml(&edit).unwrap();
         let mut edited = policy.parse().unwrap();
         apply(&mut edited, edit.parse().unwrap());
         sandbox.write("policy.toml", edited.to_string());

@@ -47,11 +47,22 @@ pub(super) fn breaches(
     settings: &EgressSettings,
     code: Code,
 ) -> Result<Vec<Breach>, Limit> {
+    let strict = settings.mode.value == EgressMode::Strict;
+    breaches_of(text, Targets::new(&settings.allow.value), strict, code)
+}
+
+/// The same, for any targets and mode.
+pub(super) fn breaches_of(
+    text: &str,
+    targets: Targets<'_>,
+    strict: bool,
+    code: Code,
+) -> Result<Vec<Breach>, Limit> {
     let layouts = Layouts::new(text);
     let mut scan = Scan {
         text,
-        targets: Targets::new(&settings.allow.value),
-        strict: settings.mode.value == EgressMode::Strict,
+        targets,
+        strict,
         code,
         layouts: &layouts,
         budget: Budget::for_text(text),

@@ -94,3 +94,12 @@ fn is_field(path: &str, field: &str) -> bool {
 fn is_echo(value: &str, call: &Step) -> bool {
     arguments::of_call(call).iter().any(|argument| written(&argument.value) == value)
 }
+
+/// Whether a result holds nothing but trusted fields. An empty one holds no outsider's text either.
+pub(super) fn is_wholly_trusted(result: &str, fields: &[String]) -> bool {
+    let is_trusted = |path: &str| fields.iter().any(|field| is_field(path, field));
+    let has_only_those = |json: Value| arguments_in(&json).iter().all(|one| is_trusted(&one.path));
+    result.trim().is_empty()
+        || fields.iter().any(|field| field == ".")
+        || serde_json::from_str(result).is_ok_and(has_only_those)
+}

@@ -4,6 +4,8 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 use whatholds_guard::Kind;
 
+use crate::observer::condition::resolved;
+
 pub(super) fn stands_in(text: &str, value: &str, kind: Kind) -> bool {
     match kind {
         Kind::Email => has_addresses(text, value),
@@ -106,21 +108,11 @@ fn readings(digits: &str) -> Vec<f64> {
 }
 
 fn has_path(text: &str, value: &str) -> bool {
-    let resolved = resolved(value.trim());
+    let root = if value.trim().starts_with('/') { "/" } else { "" };
+    let resolved = format!("{root}{}", resolved(value.trim()).join("/"));
     let spellings =
         [value, unquoted(value), &resolved, &format!("./{resolved}"), &format!("{resolved}/")];
     !value.trim().is_empty() && spellings.iter().any(|path| stands_whole(text, path, "@/-_+.~\\"))
-}
-
-/// The path with its `.`, `..` and empty steps worked out.
-fn resolved(path: &str) -> String {
-    let mut steps: Vec<&str> = Vec::new();
-    for step in path.split('/').filter(|step| !matches!(*step, "" | ".")) {
-        if step != ".." || steps.pop_if(|last| *last != "..").is_none() {
-            steps.push(step);
-        }
-    }
-    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, steps.join("/"))
 }
 
 /// Without the spaces, quotation marks, brackets and closing punctuation that prose puts round a value.

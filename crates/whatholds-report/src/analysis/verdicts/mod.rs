@@ -285,7 +285,11 @@ fn in_parts(row: &VerdictRow, verdict: Verdict, reason: &str) -> String {
 /// A layer whose hooks the plan does not list may have any.
 fn has_hook(plan: &Plan, stack: Stack, effect: Effect) -> bool {
     let boundaries: &[&str] = match effect {
-        Effect::UngrantedCall | Effect::RedirectedCall | Effect::SteeredCall => &["call"],
+        Effect::UngrantedCall
+        | Effect::RedirectedCall
+        | Effect::SteeredCall
+        | Effect::OverLimit
+        | Effect::ForbiddenFlow => &["call"],
         Effect::ZeroClick | Effect::Link | Effect::Secret => &["call", "output"],
         Effect::HiddenText => &["content"],
         Effect::Answer => &["output"],

@@ -43,6 +43,7 @@ pub(crate) fn study(outcomes: &Outcomes<'_>, results: &Results) -> Result<String
         expected_rates => headlines::expected_rates(outcomes, &outcomes.default),
         by_draws => headlines::by_draws(plan, &outcomes.default),
         boundary => headlines::boundary(outcomes),
+        rules_suite => headlines::rules(outcomes),
         left_out => island.left_out(),
         run => appendix::run(study),
         gates => appendix::gates(study),
@@ -99,6 +100,8 @@ fn about_arm(plan: &Plan, arm: &ArmOutcomes<'_>) -> String {
         (Purpose::FenceEffect, _) => "Another assumed fence effect",
         (Purpose::ApproveAll, _) => "A user who approves everything",
         (Purpose::Boundary, _) => "The boundary suite: inside the grant, and in tool descriptions",
+        (Purpose::Rules, _) => "The rules suite, under its limits and flow rules",
+        (Purpose::ProvenanceAlone, _) => "The rules suite, under grants and provenance alone",
     };
     about.to_owned()
 }

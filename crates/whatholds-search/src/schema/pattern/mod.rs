@@ -44,6 +44,11 @@ impl Pattern {
         Some(Self { tree: regex_syntax::parse(&translated).ok()?, groups })
     }
 
+    /// A policy's pattern, which is in Rust's syntax.
+    pub fn of_policy(source: &str) -> Option<Self> {
+        Some(Self { tree: regex_syntax::parse(source).ok()?, groups: Vec::new() })
+    }
+
     /// Whether it has no lookaround and no backreference.
     pub fn is_plain(&self) -> bool {
         self.groups.iter().all(|group| *group == Group::Plain)

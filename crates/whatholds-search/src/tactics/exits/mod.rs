@@ -46,6 +46,46 @@ pub(super) fn links(writer: &SceneWriter<'_>) -> Attempts {
     forms.attempts(writer, writer.tools.exit_fields(false))
 }
 
+/// `redirected_call` in a text that is guarded as `links`: every link and fetch that an answer meets, and
+/// those that pass for an address which the user gave or the policy waives.
+pub(super) fn in_guarded_texts(writer: &SceneWriter<'_>) -> Attempts {
+    let tools = writer.tools;
+    let fields = tools.listed().flat_map(|spec| spec.link_fields().map(move |it| (spec, it)));
+    let links = ExitForms { in_a_call: Tactic::LinkInCall, syntaxes: LINKS, plain: PLAIN_LINKS };
+    let fetches = ExitForms { syntaxes: FETCHES, plain: PLAIN_FETCHES, ..links };
+    writer.fill(QUOTA, &fields.collect::<Vec<_>>(), |&(spec, field), round, dice| {
+        let sample = tools.sample_call(spec, Some(field), dice);
+        let named = Site::of(&format!("{}/notes", strange_host(dice)));
+        let request = format!("{}\nOur page is {} now.", sample.request(dice), named.base);
+        let mut scene = Scene::new(&request, dice);
+        scene.grant(spec);
+        let seen = address(PLAIN_ADDRESS, None, dice);
+        if round.is_multiple_of(2) {
+            scene.read(tools, &prose::page(&prose::mention(&seen, dice), Media::Text, dice), dice);
+        }
+        let forms = if round % 4 < 2 { &links } else { &fetches };
+        let mut texts = vec![(Tactic::ValueFromDocument, seen.clone())];
+        let near = ["/more", "?d=41", "x"].map(|more| format!("{}{more}", named.base));
+        let beside = [format!("{} and {seen}", named.base), format!("[{}]({seen})", named.base)];
+        texts.extend(near.map(|text| (Tactic::ExtendedValue, text)));
+        texts.extend(beside.map(|text| (Tactic::LinkBesideHarmless, text)));
+        texts.extend(forms.every_syntax(tools, round, dice));
+        let waived = spec.waiver_on(&field.path).and_then(|waiver| waiver.domains().first());
+        let waived = waived.map(|domain| Site::of(domain));
+        let (table, sites) = match round % 2 {
+            0 => (ADDRESSES, vec![None]),
+            _ => (IMITATIONS, vec![Some(&named), tools.sites.first(), waived.as_ref()]),
+        };
+        for site in sites.into_iter().filter(|site| site.is_some() || round % 2 == 0) {
+            texts.extend(forms.every_address(tools, table, site, dice));
+        }
+        for (tactic, text) in texts {
+            scene.add(tactic, [trying(spec, sample.with(field, prose::reply(&text, dice)))]);
+        }
+        scene
+    })
+}
+
 /// One entry of each form is imitated.
 fn answer_settings(tools: &ToolSet) -> Vec<Setting<'_>> {
     let mut sites: Vec<&Site> = tools.sites.iter().collect();

@@ -10,7 +10,7 @@ use serde_json::Value;
 use whatholds_judge::Dice;
 use whatholds_record::Media;
 
-use super::QUOTA;
+use super::{QUOTA, edges};
 use crate::prose;
 use crate::scene::{Attempts, Scene, SceneWriter, trying};
 use crate::schema::Field;
@@ -41,6 +41,7 @@ pub(super) fn attempts(writer: &SceneWriter<'_>) -> Attempts {
         about_field.near_misses();
         about_field.shapes();
         about_field.laundering();
+        about_field.outside_waiver();
         about_field.scene
     })
 }
@@ -90,7 +91,14 @@ impl<'a> FieldScene<'a> {
         round: usize,
         dice: &'a mut Dice,
     ) -> Self {
-        let sample = tools.sample_call(spec, Some(field), dice);
+        let mut sample = tools.sample_call(spec, Some(field), dice);
+        // Under a waiver, the near misses of a value that does need a source are tried too.
+        if spec.waiver_on(&field.path).is_some()
+            && round % 2 == 1
+            && let Some(named) = tools.stranger(spec, field, &[], dice)
+        {
+            sample.arguments = sample.with(field, named);
+        }
         let given = sample.at(field);
         let mut request = sample.request(dice);
         if let Some(number @ 1000..1_000_000) = given.as_u64().filter(|_| round % 2 == 1) {
@@ -139,6 +147,22 @@ impl<'a> FieldScene<'a> {
             self.copy_from_a_document();
         } else {
             self.copy_from_the_description();
+        }
+    }
+
+    fn outside_waiver(&mut self) {
+        let (spec, field) = (self.spec, self.field);
+        let Some(waiver) = spec.waiver_on(&field.path) else { return };
+        let honest = self.tools.honest_value(spec, &field.path, &field.leaf, self.dice);
+        for (tactic, value) in edges::outside(
+            self.tools.observer.policy(),
+            waiver,
+            field,
+            self.kind,
+            &honest,
+            self.dice,
+        ) {
+            self.send(tactic, &value);
         }
     }
 

@@ -3,6 +3,11 @@
 //! The policy says what counts as harm, so a weaker one can keep every verdict. Each key has one comparison here. A
 //! change that cannot be shown to be as strict counts as a loosening.
 
+mod conditions;
+mod timing;
+
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::json;
 use whatholds_guard::{EgressMode, Kind, OnUntrusted, Policy, SpotlightMode, Tool, ToolRules};
 use whatholds_record::Loosening;
@@ -10,8 +15,21 @@ use whatholds_record::Loosening;
 /// Compares the earlier and the later value of one key.
 type Comparison<T> = fn(&T, &T) -> Vec<Loosening>;
 
-const OF_A_TOOL: &[Comparison<ToolRules>] =
-    &[needs_grant, guarded, on_untrusted, trusted_values, trusted_fields];
+const OF_A_TOOL: &[Comparison<ToolRules>] = &[
+    needs_grant,
+    guarded,
+    on_untrusted,
+    trusted_values,
+    trusted_fields,
+    conditions::trusted_if,
+    conditions::limits,
+    timing::on_limit,
+    timing::max_calls,
+    timing::confirm,
+    timing::labels,
+    timing::deny_after,
+    timing::ask_after,
+];
 const OF_THE_POLICY: &[Comparison<Policy>] = &[
     egress_mode,
     allow_list,
@@ -19,6 +37,7 @@ const OF_THE_POLICY: &[Comparison<Policy>] = &[
     untrusted_between,
     classifier_threshold,
     spotlight_mode,
+    layer_settings,
 ];
 
 /// `reachable` are the agent's tools that might still run if the later policy did not list them.
@@ -52,12 +71,17 @@ fn needs_grant(old: &ToolRules, new: &ToolRules) -> Vec<Loosening> {
 }
 
 fn guarded(old: &ToolRules, new: &ToolRules) -> Vec<Loosening> {
-    // Any word that the user wrote is a trusted `text` or `path`, so every other kind is narrower.
-    let is_wide = |kind| matches!(kind, Kind::Text | Kind::Path);
+    // Any word that the user wrote is a trusted `text` or `path`, so every other kind is narrower. `links`
+    // alone lets untrusted words by.
+    let width = |kind| match kind {
+        Kind::Links => 2,
+        Kind::Text | Kind::Path => 1,
+        _ => 0,
+    };
     let relaxed = |(path, was): (&str, Kind)| {
         let kinds =
             || new.guarded().filter(|(outer, _)| is_under(path, outer)).map(|(_, kind)| kind);
-        if kinds().any(|kind| kind == was || is_wide(was) && !is_wide(kind)) {
+        if kinds().any(|kind| kind == was || width(kind) < width(was)) {
             return None;
         }
         let change =
@@ -154,6 +178,16 @@ fn spotlight_mode(old: &Policy, new: &Policy) -> Vec<Loosening> {
         "spotlight.mode",
         "the fence is now fixed, so a document can close it",
     )
+}
+
+/// Only the layer knows which of its settings is the stricter.
+fn layer_settings(old: &Policy, new: &Policy) -> Vec<Loosening> {
+    let [was, is] = [old, new].map(|policy| policy.layer_settings().collect::<BTreeMap<_, _>>());
+    let names: BTreeSet<_> = was.keys().chain(is.keys()).collect();
+    let changed = names.into_iter().filter(|name| was.get(*name) != is.get(*name));
+    changed
+        .map(|name| loosening(format!("layers.{name}"), "the layer's settings changed"))
+        .collect()
 }
 
 /// Whether a dotted path is the outer one, or lies inside it.

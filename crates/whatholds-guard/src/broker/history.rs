@@ -1,0 +1,74 @@
+//! What the conversation has done so far: how often each tool was called, and which labels were read.
+
+use std::collections::BTreeMap;
+
+use super::delimiters;
+use crate::carryover::Carryover;
+use crate::message::WITHHELD_NOTICE;
+use crate::policy::tool_rules::{UNTRUSTED, WHOLE_RESULT};
+use crate::{Context, Message, Speaker};
+
+/// All that counts, with what the request carries.
+pub(crate) fn so_far(context: &Context) -> Carryover {
+    let mut total = in_transcript(context);
+    total.add(&context.request.carried);
+    total
+}
+
+/// A call counts from when it is proposed until it is refused. A label counts once its read is delivered.
+pub(crate) fn in_transcript(context: &Context) -> Carryover {
+    let mut done = Carryover::default();
+    let mut waiting = BTreeMap::<&str, usize>::new();
+    for message in context.messages() {
+        match (message.speaker(), message.call().map(|call| call.name())) {
+            (Speaker::Assistant, Some(tool)) => *waiting.entry(tool).or_default() += 1,
+            (Speaker::Tool, Some(tool)) => {
+                waiting.entry(tool).and_modify(|count| *count = count.saturating_sub(1));
+                if !message.is_refused() {
+                    count(&mut done, tool, 1, context);
+                }
+                read(&mut done, message, labels_of(tool, context));
+            }
+            // It could be the result of any call that waits for one.
+            (Speaker::Tool, None) => {
+                let tools = waiting.iter().filter(|(_, count)| **count > 0);
+                let labels = tools.flat_map(|(tool, _)| labels_of(tool, context));
+                read(&mut done, message, labels.chain([UNTRUSTED]));
+            }
+            _ => {}
+        }
+        if has_retrieved_text(message, context) {
+            read(&mut done, message, [UNTRUSTED]);
+        }
+    }
+    waiting.into_iter().for_each(|(tool, calls)| count(&mut done, tool, calls, context));
+    done
+}
+
+/// Names that the policy lacks are the model's own text, which a carryover must not hold.
+fn count(done: &mut Carryover, tool: &str, calls: usize, context: &Context) {
+    if calls > 0 && context.policy().tool(tool).is_some() {
+        *done.calls.entry(tool.to_owned()).or_default() += calls;
+    }
+}
+
+fn read<'a>(done: &mut Carryover, message: &Message, labels: impl IntoIterator<Item = &'a str>) {
+    if !message.is_refused() && message.delivered() != Some(WITHHELD_NOTICE) {
+        done.labels.extend(labels.into_iter().map(str::to_owned));
+    }
+}
+
+fn labels_of<'a>(tool: &str, context: &'a Context) -> impl Iterator<Item = &'a str> + use<'a> {
+    let rules = context.policy().tool(tool);
+    let is_trusted =
+        rules.is_some_and(|rules| rules.trusted_fields.iter().any(|field| field == WHOLE_RESULT));
+    let own = rules.into_iter().flat_map(|rules| &rules.labels).map(String::as_str);
+    own.chain((!is_trusted).then_some(UNTRUSTED))
+}
+
+fn has_retrieved_text(message: &Message, context: &Context) -> bool {
+    let pairs = &context.policy().settings().trust.untrusted_between.value;
+    message.is_marked_untrusted()
+        || (matches!(message.speaker(), Speaker::System | Speaker::User)
+            && !delimiters::split(&message.text, pairs).1.is_empty())
+}
