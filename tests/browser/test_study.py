@@ -38,7 +38,8 @@ def test_without_scripts_it_leads_with_every_verdict(study: Path, open_report: O
     shown = []
     for effect in sorted({row["effect"] for row in expected}):
         shown += page.locator(f'.verdicts a[href$=".{effect}"] .chip').all_inner_texts()
-    assert [verdict.rstrip("†") for verdict in shown] == [row["verdict"] for row in expected]
+    plain = [verdict.rstrip("†‡").replace("not its job", "no_effect") for verdict in shown]
+    assert plain == [row["verdict"] for row in expected]
 
     page.locator('.verdicts a[href="#verdict=8.redirected_call"]').click()
     evidence = page.locator('[id="verdict=8.redirected_call"]')
