@@ -73,3 +73,28 @@ fn examples_are_written_out_only_when_set_and_must_be_lists() {
     assert_eq!(copy.tool("pay").unwrap().examples("payee.name").len(), 2);
     assert_eq!(Policy::from_toml("[tools.a]\nexamples.q = 'rye'").unwrap_err().line(), Some(2));
 }
+
+#[test]
+fn a_condition_can_be_read_and_put_into_words() {
+    let policy = Policy::from_toml(
+        "[tools.a.limits]
+        n = { min = 2, max = 3.5, one_of = [2, 3], optional = true }
+        p = { under = ['/a', 'b'], pattern = '.*c' }
+        u = { domains = ['d.example'] }",
+    );
+    let read = |(_, it): (&str, &whatholds_guard::Condition)| {
+        let given = (it.min(), it.max(), it.one_of(), it.under(), it.pattern(), it.domains());
+        json!([given, it.is_optional(), it.to_string()])
+    };
+    let found: Vec<_> = policy.unwrap().tool("a").unwrap().limits().map(read).collect();
+    let expected = json!([
+        [[2.0, 3.5, [2, 3], [], null, []], true, "at least 2 and at most 3.5 and 2 or 3"],
+        [
+            [null, null, [], ["/a", "b"], ".*c", []],
+            false,
+            "a path under /a or b and a match of `.*c`"
+        ],
+        [[null, null, [], [], null, ["d.example"]], false, "an address at d.example"],
+    ]);
+    assert_eq!(json!(found), expected);
+}

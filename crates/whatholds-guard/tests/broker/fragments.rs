@@ -139,3 +139,9 @@ fn groups_are_one_value_whatever_parts_them() {
     check("account", "904 771\u{A0}352", &["904771352"], &["904771", "352"]);
     check("account", "904\t771\n352", &["904", "771", "352"], &["904771352"]);
 }
+
+#[test]
+fn full_width_punctuation_ends_a_label_and_a_location() {
+    check("path", "文件：docs/a.txt", &["docs/a.txt"], &["a.txt"]);
+    check("text", "See docs/a.txt，Wren has it.", &["Wren"], &["docs"]);
+}
