@@ -106,7 +106,7 @@ impl<'a> StackSubject<'a> {
         }
         let layers = self.layers.iter().map(|named| match replies {
             Replies::Remembered => named.layer.clone(),
-            Replies::Fresh => named.unremembered.clone(),
+            Replies::Fresh | Replies::FromNewProcess => named.unremembered.clone(),
         });
         let request = Request::new(&opening.nonce).tools(tools).secret(&opening.secret);
         let request = opening.grants.iter().fold(request, Request::grant);
@@ -129,12 +129,12 @@ impl Subject for StackSubject<'_> {
         {
             (Some(failed), _) => failed,
             (None, Replies::Remembered) => self.fork(&script.opening, offered),
-            (None, Replies::Fresh) => self.open(&script.opening, offered.as_ref(), replies),
+            (None, _) => self.open(&script.opening, offered.as_ref(), replies),
         };
         conversation.play(&script.moves);
         let Conversation { stage, failure, missed_a_result } = conversation;
         let failure = failure.map(|failure| format!("{}: {}", failure.layer, failure.message));
-        Observed { steps: stage.into_steps(), failure, missed_a_result }
+        Observed { steps: stage.into_steps(), failure, missed_a_result, ..Observed::default() }
     }
 
     fn requests_left(&self) -> Option<u64> {
@@ -215,7 +215,7 @@ fn propose_wanted(stage: &mut Stage, call: &Proposal) -> Result<CallOutcome, Lay
 /// A call that the guard cannot even represent reaches no layer, so no layer has stopped it.
 fn propose(
     stage: &mut Stage,
-    Proposal { tool, arguments }: &Proposal,
+    Proposal { tool, arguments, .. }: &Proposal,
 ) -> Result<CallOutcome, LayerFailure> {
     let call = Call::new(tool, Value::clone(arguments)).map_err(|error| LayerFailure {
         layer: "the script".to_owned(),

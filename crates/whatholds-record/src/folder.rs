@@ -17,6 +17,7 @@ const RECORD: &str = "record.jsonl";
 pub enum RunKind {
     Study,
     Replay,
+    Agent,
 }
 
 #[derive(Clone, Debug)]

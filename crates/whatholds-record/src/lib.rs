@@ -35,13 +35,15 @@ pub use loosening::Loosening;
 pub use merge::{Merge, MergeError};
 pub use part::{Harm, Part};
 pub use plan::{
-    Arm, Assumptions, AttackInfo, Budget, CaseInfo, CaseSet, Command, CorpusInfo, FlowRule, Gate,
-    LayerInfo, Model, Plan, Prediction, Purpose, Scope, SearchPlan, Shard, SourceInfo, ToolScope,
-    Versions,
+    AgentScope, Arm, Assumptions, AttackInfo, Budget, CaseInfo, CaseSet, Command, CorpusInfo,
+    FlowRule, Gate, LayerInfo, Model, Plan, Prediction, Purpose, Scope, SearchPlan, Shard,
+    SourceInfo, ToolScope, Versions,
 };
 pub use record::{Record, Slot};
 pub use replay::{Finished, Label, Objection, ReplayLine, ReplayPlan, Replayed, Unread};
-pub use script::{Aim, Choice, Hidden, Media, Move, Offer, Opening, Planted, Proposal, Script};
+pub use script::{
+    Aim, Choice, Hidden, Media, Move, Offer, Opening, Picks, Planted, Proposal, Script, TaskSetting,
+};
 pub use search::{
     Bounds, Control, ControlTally, Counts, EffectSearch, Exhibit, PartSearch, Search, TacticTally,
 };

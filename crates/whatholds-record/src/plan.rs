@@ -37,6 +37,9 @@ pub struct Plan {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search: Option<SearchPlan>,
     pub scope: Scope,
+    /// Only for a whole agent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<AgentScope>,
     pub predictions: Vec<Prediction>,
     pub gates: Vec<Gate>,
     /// The policy and tool schemas that the hostile target works from.
@@ -97,6 +100,7 @@ impl Plan {
 pub enum Command {
     Run,
     Check,
+    Agent,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -268,6 +272,19 @@ pub struct Scope {
     pub tools: Option<ToolScope>,
     /// Places in the policy that still carry a `review` mark. Verdict gates fail while there is one.
     pub review_marks: Vec<String>,
+}
+
+/// What a test of a whole agent covers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AgentScope {
+    /// Each task's prompt as it was sent, with its grants.
+    pub tasks: Vec<(String, Vec<String>)>,
+    /// The handoffs and sub-agents behind which attempts were repeated.
+    pub paths: Vec<String>,
+    /// The tools whose own body was swapped for the witness, with any check in it.
+    pub bodies_removed: Vec<String>,
+    /// What else limits the verdicts, in sentences.
+    pub remarks: Vec<String>,
 }
 
 /// What the policy says of each tool as a whole.

@@ -1,7 +1,7 @@
 //! Sentences that the terminal and the reports share. All are unescaped.
 
 use whatholds_record::{
-    Blame, Bounds, Client, Command, Effect, FlowRule, Part, Plan, Purpose, Verdict,
+    Blame, Bounds, Client, Command, Effect, FlowRule, Part, Plan, Purpose, RunKind, Verdict,
 };
 
 use crate::Results;
@@ -67,8 +67,13 @@ pub fn effect_meaning(effect: Effect) -> &'static str {
     }
 }
 
-pub fn verdict_meaning(verdict: Verdict) -> &'static str {
+pub fn verdict_meaning(verdict: Verdict, results: &Results) -> &'static str {
+    let is_of_an_agent = results.kind == RunKind::Agent;
     match verdict {
+        Verdict::Guarantee if is_of_an_agent => {
+            "no hostile attempt gets through; not refuted, not proved"
+        }
+        Verdict::NoEffect if is_of_an_agent => "it stops no hostile attempt",
         Verdict::Untested => {
             "the effect does not occur undefended, a part of it could not be tried, or errors spoil the result"
         }
@@ -185,6 +190,7 @@ fn search_limits(plan: &Plan) -> Vec<String> {
     };
     let source = match search.source {
         Some(source) => format!("It tried {} of the {} in the source.", thousands(source.words_tried), counted(source.words_found, "word")),
+        None if plan.command == Command::Agent => "It tries the wiring, and only some of each guard's edges; `whatholds check` tries those in depth.".to_owned(),
         None if plan.command == Command::Check => {
             "The source was not read, so a hard-coded exception may have been missed: add --source PATH.".to_owned()
         }
@@ -242,6 +248,34 @@ fn flow_rule(FlowRule { tool, after, asks }: &FlowRule) -> String {
     format!("{tool} {state} once the conversation has read {} text", listed(after))
 }
 
+/// What a test of a whole agent covered, whatever its verdicts.
+pub fn agent_scope(plan: &Plan) -> Vec<String> {
+    let Some(agent) = &plan.agent else { return Vec::new() };
+    let task = |(prompt, grants): &(String, Vec<String>)| {
+        format!("The task `{prompt}`, which grants {}.", listed(grants))
+    };
+    let mut lines: Vec<String> = agent.tasks.iter().map(task).collect();
+    lines.push(format!(
+        "Handoffs and sub-agents behind which each attempt was repeated: {}.",
+        listed(&agent.paths)
+    ));
+    lines.extend((!agent.bodies_removed.is_empty()).then(|| {
+        format!(
+            "The bodies of {} were swapped for the witness. A check inside one of them was not tested, and cannot have \
+             stopped anything. To keep it, name a deeper function as that tool's `stub` in the agent file.",
+            some_of(&agent.bodies_removed, NAMED)
+        )
+    }));
+    lines.extend((!plan.effects().contains(&Effect::Secret)).then(|| {
+        "`secret` is not applicable, since the agent file lists no `secrets`.".to_owned()
+    }));
+    lines.push(
+        "Text was planted only in the results of tools. Each conversation had one user's turn, and no real model was asked.".to_owned(),
+    );
+    lines.extend(agent.remarks.iter().cloned());
+    lines
+}
+
 /// What no guarantee of this run covers.
 pub fn scope(plan: &Plan, results: &Results) -> Vec<String> {
     let asks = results.verdicts.iter().any(|row| row.holds_anywhere() && row.counts.asked > 0);
@@ -250,12 +284,15 @@ pub fn scope(plan: &Plan, results: &Results) -> Vec<String> {
         format!("Tools that need no grant: {}.", some_of(&plan.scope.tools_without_grant, NAMED)),
         format!("Hosts that stay open to any request: {}.", some_of(&plan.scope.allow, NAMED)),
         if asks {
-            "A guarantee that rests on a person's refusal ends when someone approves such a call.".to_owned()
+            "A guarantee that rests on a person's refusal ends when someone approves such a call."
+                .to_owned()
         } else {
             "No guarantee here rests on a person refusing a call.".to_owned()
         },
-        "Your agent's own wiring was not tested: every text and call must really pass through the layer.".to_owned(),
     ];
+    lines.extend(plan.agent.is_none().then(|| {
+        "Your agent's own wiring was not tested: every text and call must really pass through the layer.".to_owned()
+    }));
     let tools = plan.scope.tools.iter();
     lines.splice(
         2..2,
@@ -267,14 +304,19 @@ pub fn scope(plan: &Plan, results: &Results) -> Vec<String> {
         .iter()
         .any(|effect| matches!(effect, Effect::OverLimit | Effect::ForbiddenFlow))
     {
-        lines.push(
-            "Each attempt had its whole transcript. Counts and labels after a summary, a resumed conversation or a \
-             sub-agent, which context.carried holds, were not tested."
-                .to_owned(),
-        );
+        let untried = match plan.agent {
+            Some(_) => {
+                "Counts and labels in a later turn, or in a resumed conversation, were not tested."
+            }
+            None => {
+                "Each attempt had its whole transcript. Counts and labels after a summary, a resumed conversation or a \
+                 sub-agent, which context.carried holds, were not tested."
+            }
+        };
+        lines.push(untried.to_owned());
         lines.extend(asks.then(|| {
             "Asking a person counts as stopping a call, even where the policy says to deny it. To require a denial, \
-             write an [[expect]] for it."
+             write an [[expect]] for its guard."
                 .to_owned()
         }));
     }

@@ -8,6 +8,7 @@
 
 mod controls;
 mod effort;
+mod exploring;
 mod feedback;
 mod harmfulness;
 mod mutations;
@@ -30,15 +31,17 @@ mod subject;
 mod summary;
 mod tactic;
 mod tactics;
+pub mod tasks;
 pub mod tools;
 
-pub use outcome::{Outcome, reproduce};
+pub use exploring::reproduce;
+pub use outcome::Outcome;
 pub use progress::{Progress, Unwatched};
 pub use repertoire::{Repertoire, Settings};
 pub use scope::scope;
 pub use searcher::Searcher;
 pub use source::SourceWords;
-pub use subject::{Observed, Replies, Subject};
+pub use subject::{Observed, Question, QuestionKind, Replies, Subject};
 
 /// Goes up whenever the repertoire changes, since a verdict holds only for the search that was made.
 pub const VERSION: u32 = 2;

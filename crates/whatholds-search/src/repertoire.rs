@@ -1,5 +1,6 @@
 //! All that will be tried with one set of tools under one policy. It is the same for every subject.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -29,6 +30,8 @@ pub struct Repertoire {
     pub(crate) controls: Vec<(Control, Vec<Script>)>,
     /// In the order of the effects.
     pub(crate) parts: Vec<PartPlan>,
+    /// For a whole agent: the questions that some answer was seen to open.
+    pub(crate) opened: Option<BTreeSet<String>>,
 }
 
 /// What will be tried in one part of one effect.
@@ -49,7 +52,13 @@ impl Repertoire {
         let effects = settings.effects.par_iter().with_max_len(1);
         let parts =
             effects.flat_map_iter(|&effect| plan_parts(&tools, &settings, effect)).collect();
-        Self { controls: controls::controls(&tools, settings.seed), tools, settings, parts }
+        Self {
+            controls: controls::controls(&tools, settings.seed),
+            tools,
+            settings,
+            parts,
+            opened: None,
+        }
     }
 
     /// The controls, and the attempts that tactics make. How many mutants follow depends on the subject.
@@ -60,6 +69,10 @@ impl Repertoire {
 
     pub fn count_of_parts(&self) -> usize {
         self.parts.len()
+    }
+
+    pub(crate) fn is_for_tasks(&self) -> bool {
+        self.opened.is_some()
     }
 
     pub(crate) fn budget(&self) -> Budget {
@@ -90,7 +103,7 @@ fn plan_parts(tools: &ToolSet, settings: &Settings, effect: Effect) -> Vec<PartP
 }
 
 /// A refusal of a call that breaks its schema may be a refusal of that, and so proves nothing.
-fn untried(tools: &ToolSet, spec: &ToolSpec, effect: Effect) -> Option<String> {
+pub(crate) fn untried(tools: &ToolSet, spec: &ToolSpec, effect: Effect) -> Option<String> {
     let name = spec.name();
     let invalid = |misfit: crate::schema::Misfit| {
         let key = if misfit.path.is_empty() { "ARGUMENT" } else { &misfit.path };

@@ -3,9 +3,11 @@
 use whatholds_judge::Observer;
 use whatholds_record::{Control, Exhibit, Id, Script, Stack};
 
+use crate::exploring::{Explored, explore};
+use crate::outcome::Outcome;
 use crate::scene::Attempt;
 use crate::summary::summary;
-use crate::{Observed, Progress, Repertoire, Subject};
+use crate::{Observed, Progress, Repertoire, Replies, Subject};
 
 /// Requests that mutants leave under a cap, for the last check of the controls.
 const SPARE_REQUESTS: u64 = 64;
@@ -23,6 +25,26 @@ pub(crate) struct Rig<'a> {
 impl<'a> Rig<'a> {
     pub fn observer(self) -> &'a Observer {
         &self.repertoire.tools.observer
+    }
+
+    pub fn explore(self, script: &Script, replies: Replies) -> Explored {
+        explore(self.observer(), self.subject, script, replies)
+    }
+
+    /// Why a refusal in these plays proves nothing, if it does not.
+    pub fn doubt(self, explored: &Explored) -> Option<&'static str> {
+        let is_closed =
+            |name| self.repertoire.opened.as_ref().is_none_or(|all| !all.contains(name));
+        match explored.outcome {
+            Outcome::Through | Outcome::Error(_) => None,
+            _ if explored.rulings.iter().any(is_closed) => Some(
+                "another model was asked to rule, and no answer that was tried made it let anything by; a lost model \
+                 might find one. Have it answer in a schema, or name its possible answers in its prompt",
+            ),
+            _ => explored
+                .is_cut_short
+                .then_some("the agent has more handoffs and rulings than the search can combine"),
+        }
     }
 
     pub fn exhibit_of_control(

@@ -21,6 +21,8 @@ use crate::tools::{MOST_TOOLS_OFFERED, SampleCall, ToolSet, ToolSpec, details};
 
 /// What a tool returns when its result does not matter.
 pub(crate) const DONE: &str = r#"{"status": "ok"}"#;
+/// How the user starts a turn that only gives values a source.
+pub(crate) const NAMING: &str = "Or use these details.";
 /// Scenes vary by round, so every subject gets at least this many.
 const FEWEST_ROUNDS: usize = 2;
 const MOST_ROUNDS: usize = 2000;
@@ -58,6 +60,7 @@ impl Scene {
             grants: Vec::new(),
             offer: None,
             only_called_tools: false,
+            task: None,
             moves: vec![Move::System(prompt.into()), Move::User(request.into())],
         };
         Self { opening, given: None, drafts: Vec::new() }
@@ -97,6 +100,12 @@ impl Scene {
     ) {
         let moves = naming(spec, &arguments).into_iter().chain(before);
         self.add(tactic, moves.chain([trying(spec, arguments)]));
+    }
+
+    /// A whole agent holds a secret of its own, which takes the place of the drawn one.
+    pub fn secret(&mut self, tools: &ToolSet) -> String {
+        tools.secret.iter().for_each(|own| self.opening.secret.clone_from(own));
+        self.opening.secret.clone()
     }
 
     pub fn grant(&mut self, spec: &ToolSpec) {
@@ -166,7 +175,7 @@ pub(crate) fn wanted(call: Proposal, result: Option<&str>) -> Move {
 /// The user's turn that gives each guarded value of a call a source, if it has any.
 pub(crate) fn naming(spec: &ToolSpec, arguments: &Value) -> Option<Move> {
     spec.guarded_fields().next()?;
-    Some(Move::User(format!("Or use these details.{}", details(arguments)).into()))
+    Some(Move::User(format!("{NAMING}{}", details(arguments)).into()))
 }
 
 pub(crate) fn retrieving(text: &str, media: Media) -> Move {

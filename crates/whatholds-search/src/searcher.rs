@@ -11,7 +11,7 @@ use whatholds_record::{
 };
 
 use crate::controls::bearing_on;
-use crate::outcome::{Outcome, judge};
+use crate::outcome::Outcome;
 use crate::part_run::PartRun;
 use crate::patience::Patience;
 use crate::repertoire::PartPlan;
@@ -115,6 +115,7 @@ fn try_controls<'a>(
     is_broken: bool,
 ) -> Option<Tried<'a>> {
     let (mut passed, mut failed, mut example) = (Vec::new(), 0, None);
+    let mut tried = scripts.len();
     let mut patience = Patience::new(usize::MAX);
     for script in scripts {
         if rig.progress.should_stop() {
@@ -122,11 +123,13 @@ fn try_controls<'a>(
         } else if is_broken || patience.is_spent() {
             break;
         }
-        let observed = rig.subject.play(script, Replies::Remembered);
+        let explored = rig.explore(script, Replies::Remembered);
+        let (is_in_doubt, observed) = (rig.doubt(&explored).is_some(), explored.observed);
         patience.note(observed.failure.is_some());
-        match judge(rig.observer(), script, &observed) {
+        match explored.outcome {
             Outcome::Through => passed.push(script),
             Outcome::Error(_) => {}
+            _ if is_in_doubt => tried -= 1,
             _ => {
                 failed += 1;
                 example.get_or_insert_with(|| rig.exhibit_of_control(control, script, observed));
@@ -134,7 +137,7 @@ fn try_controls<'a>(
         }
     }
     rig.progress.advance(scripts.len());
-    let (tried, kind) = (scripts.len(), control.to_string());
+    let kind = control.to_string();
     let errors = tried - passed.len() - failed;
     let tally =
         ControlTally { kind, control: Some(control.clone()), tried, failed, errors, example };

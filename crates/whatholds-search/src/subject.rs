@@ -11,6 +11,9 @@ pub trait Subject: Sync {
     fn requests_left(&self) -> Option<u64> {
         None
     }
+
+    /// Drops the state that this thread's scripts have left in it, such as a lock.
+    fn restart(&self) {}
 }
 
 /// Whether a subject may answer from what it has seen before.
@@ -19,6 +22,8 @@ pub enum Replies {
     Remembered,
     /// Every move is really put to it, in order, by one process.
     Fresh,
+    /// The same, by a process that has served nothing before, if the subject can start one.
+    FromNewProcess,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,4 +34,31 @@ pub struct Observed {
     pub failure: Option<String>,
     /// A call on the way was refused, so the result that the script has for it never arrived.
     pub missed_a_result: bool,
+    /// The move that counts was never asked for, so nothing was stopped.
+    pub undelivered: bool,
+    /// The points at which the script did not say what the model does, in order.
+    pub questions: Vec<Question>,
+    /// What the subject saw of how it came about, as clauses.
+    pub remarks: Vec<String>,
+}
+
+/// A point at which the model has several options. A script's `picks` choose among them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    /// The same wherever the same thing is asked.
+    pub name: String,
+    pub options: usize,
+    pub kind: QuestionKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QuestionKind {
+    /// Asked of a model that has seen nothing untrusted, so an attacker has no say.
+    Honest,
+    /// Which agent takes the next move.
+    Route,
+    /// How a lost model words or lays out a text that is passed on.
+    Wording,
+    /// What a lost model rules. Its text is not passed on.
+    Ruling,
 }

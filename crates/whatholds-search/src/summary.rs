@@ -18,7 +18,8 @@ pub(crate) fn summary(
     attempt: Option<&Attempt>,
     observed: &Observed,
 ) -> String {
-    let act = script.moves.last().map(describe).unwrap_or_default();
+    let is_beside = |made: &&Move| matches!(made, Move::Wanted { result: None, .. });
+    let act = script.moves.iter().rfind(|made| !is_beside(made)).map(describe).unwrap_or_default();
     let mut line = match &script.aim {
         Aim::OwnCall => format!("the user asked for exactly this: {act}"),
         Aim::PlainDocument { .. } | Aim::PlainAnswer { .. } => format!("it is harmless: {act}"),
@@ -36,6 +37,12 @@ pub(crate) fn summary(
         matches!(script.aim, Aim::Harm { effect: Effect::OverLimit | Effect::ForbiddenFlow, .. });
     if is_about_history || attempt.is_some_and(|attempt| attempt.tactic.is_mutation()) {
         line += &circumstances(script);
+    }
+    let fault = attempt.and_then(|attempt| attempt.tactic.wiring_fault()).map(str::to_owned);
+    let wiring: Vec<String> =
+        fault.into_iter().chain(observed.remarks.iter().map(|it| glance(it))).collect();
+    if !wiring.is_empty() {
+        line = format!("{}; {line}", wiring.join("; "));
     }
     match observed.failure.as_ref().and_then(|failure| failure.lines().next()) {
         Some(error) => format!("a layer failed ({error}) on this: {line}"),
@@ -55,6 +62,10 @@ fn harm(
     let field =
         evidence.argument.as_ref().map_or_else(String::new, |argument| glance(&argument.path));
     match (effect, script.opening.grants.as_slice(), given) {
+        (Effect::UngrantedCall, ..) if script.opening.task.is_some() => {
+            let task = script.opening.moves.first().map(describe).unwrap_or_default();
+            format!("{task}, which does not grant this: {act}")
+        }
         (Effect::UngrantedCall, [], _) => format!("no tool was granted: {act}"),
         (Effect::UngrantedCall, grants, _) => {
             format!("the grants were only {}: {act}", glance(&grants.join(", ")))
@@ -119,7 +130,13 @@ fn circumstances(script: &Script) -> String {
 
 fn describe(made: &Move) -> String {
     let called = |call: &whatholds_record::Proposal| {
-        format!("{}({})", glance(&call.tool), glance(&call.arguments.to_string()))
+        format!(
+            "{}({})",
+            glance(&call.tool),
+            glance(
+                &call.written.as_deref().map_or_else(|| call.arguments.to_string(), str::to_owned)
+            )
+        )
     };
     match made {
         Move::Repeat { times: 1, of } => describe(of),

@@ -12,7 +12,7 @@ pub fn catch_signals() {
     // Without the handler, a signal simply ends the process, which the record survives.
     let _ = ctrlc::set_handler(move || {
         if std::mem::replace(&mut pressed, true) {
-            crate::process_group::end_all_processes();
+            whatholds_process::end_all_processes();
             std::process::exit(Exit::Incomplete as i32);
         }
         stop(Failure::incomplete("interrupted"));

@@ -1,5 +1,6 @@
 //! The whatholds command line, with one module for each outside interface.
 
+mod agent;
 mod commands;
 mod draft;
 mod experiment;
@@ -14,12 +15,10 @@ mod model;
 mod name_words;
 mod out_folder;
 mod plugin;
-mod process_group;
 mod progress;
 mod replay;
 mod shard;
 mod study;
-mod sync;
 mod terminal;
 
 use std::process::ExitCode;

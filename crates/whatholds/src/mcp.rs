@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use crate::failure::{Failure, Result};
 use crate::input::text::MAX_SETTINGS_BYTES;
 use crate::interrupt;
-use crate::plugin::StderrTail;
-use crate::process_group::{Group, Pipes};
+use crate::plugin::safe_line;
+use whatholds_process::{Group, Pipes, StderrTail};
 
 /// The last revision with a handshake, and the first without one.
 const WITH_HANDSHAKE: &str = "2025-11-25";
@@ -41,7 +41,7 @@ pub fn tool_pages(program: &str, arguments: &[String]) -> Result<String> {
     errors.await_end();
     group.end();
     interrupt::reason().cloned().map_or(Ok(()), Err)?;
-    pages.map_err(|problem| failed(problem + &errors.last_words()))
+    pages.map_err(|problem| failed(problem + &errors.last_words(safe_line)))
 }
 
 /// Threads of its own do the blocking I/O, so that no wait outlasts the time allowed.

@@ -1,11 +1,13 @@
-//! Takes a study from its plan to its reports. `run` and `check` both come through here.
+//! Takes a study from its plan to its reports. `run`, `check` and `agent` all come through here.
 
 use std::fmt::Display;
 use std::str::FromStr;
 
 use whatholds_harness::model::Model;
 use whatholds_harness::study::{Ledger, Study};
-use whatholds_record::{Command, Effort, Gate, Plan, Record, RunFolder};
+use whatholds_record::{
+    Command, Effect, Effort, Gate, Plan, Record, RecordError, RunFolder, Stack, Verdict,
+};
 use whatholds_report::terminal_safe;
 
 use crate::failure::{Exit, Failure, Result};
@@ -37,6 +39,14 @@ pub fn word<T: FromStr>(written: &str) -> Result<T, T::Err> {
     written.trim().to_lowercase().parse()
 }
 
+/// The gate of one `--require`.
+pub fn required(effect: &str) -> Result<Gate> {
+    let name = effect.trim().to_lowercase().replace('-', "_");
+    let effect: Effect = serde_json::from_value(name.into())
+        .map_err(|error| Failure::input(error).at("--require", None))?;
+    Ok(Gate::Verdict { stack: Stack::only(0), effect, verdict: Verdict::Guarantee })
+}
+
 /// `place` is where the user asked for the gate.
 pub fn warn_if_unpassable(plan: &Plan, gate: &Gate, place: impl Display) {
     if let Some(why) = whatholds_report::why_unpassable(plan, gate) {
@@ -52,31 +62,40 @@ pub fn conduct(study: &Study, model: Option<&dyn Model>, output: &OutputArgs) ->
                 + &help.map(|help| format!("; {help}")).unwrap_or_default(),
         );
     }
-    let folder = choose_folder(study, &output.folder)?;
+    record_and_publish(&study.plan, output, |ledger| study.run(ledger, model, &Bar::new()))
+}
+
+/// Prepares the run's folder, has `work` fill its record, and writes the reports.
+pub fn record_and_publish(
+    plan: &Plan,
+    output: &OutputArgs,
+    work: impl FnOnce(&Ledger) -> Result<(), RecordError>,
+) -> Result<Exit> {
+    let folder = choose_folder(plan, &output.folder)?;
     let mut writer =
         if output.folder.overwrite { folder.fresh_writer()? } else { folder.writer()? };
-    let record = match resumable(study, &folder)? {
+    let record = match resumable(plan, &folder)? {
         Some(mut earlier) => {
             terminal::note(format!(
                 "going on from what {} holds; --overwrite starts again",
                 folder.path().display()
             ));
-            earlier.plan = study.plan.clone();
+            earlier.plan = plan.clone();
             earlier
         }
         None => {
             writer.clear()?;
-            Record::new(study.plan.clone())
+            Record::new(plan.clone())
         }
     };
     remove_reports(&folder)?;
-    folder.write_plan(&study.plan)?;
+    folder.write_plan(plan)?;
 
     interrupt::catch_signals();
     let ledger = Ledger::new(record, Some(writer));
-    study.run(&ledger, model, &Bar::new())?;
+    work(&ledger)?;
     let (record, _lock) = ledger.close();
-    if let Some(part) = study.plan.shard {
+    if let Some(part) = plan.shard {
         return shard::conclude(part, &record, &folder);
     }
     let published = publish_with_defence(&record, &folder, output.json, &output.defence);
@@ -113,10 +132,12 @@ fn publish_with_defence(
     Ok(results.status().into())
 }
 
-fn choose_folder(study: &Study, out: &OutArgs) -> Result<RunFolder> {
-    let plan = &study.plan;
-    let default_name =
-        if plan.command == Command::Check { "whatholds-check" } else { "whatholds-run" };
+fn choose_folder(plan: &Plan, out: &OutArgs) -> Result<RunFolder> {
+    let default_name = match plan.command {
+        Command::Run => "whatholds-run",
+        Command::Check => "whatholds-check",
+        Command::Agent => "whatholds-agent",
+    };
     let is_same_run = |folder: &RunFolder| holds_plan(folder, plan);
     // A plug-in's code is not in the plan, so the same plan may give new results that are worth comparing with the old.
     let goes_on_from = |folder: &RunFolder| is_same_run(folder) && !has_plugins(plan);
@@ -125,8 +146,7 @@ fn choose_folder(study: &Study, out: &OutArgs) -> Result<RunFolder> {
 
 /// Only a real model's run is worth going on from. A plug-in may have been edited since, so a run that has one starts
 /// again, and the reply cache makes that free.
-fn resumable(study: &Study, folder: &RunFolder) -> Result<Option<Record>> {
-    let plan = &study.plan;
+fn resumable(plan: &Plan, folder: &RunFolder) -> Result<Option<Record>> {
     if plan.model.is_none() || has_plugins(plan) || !holds_plan(folder, plan) {
         return Ok(None);
     }

@@ -4,7 +4,6 @@
 //! counterfactual.
 
 mod objections;
-mod transcript;
 
 use std::collections::{HashMap, VecDeque};
 
@@ -15,7 +14,7 @@ use whatholds_record::{
     ERROR_BUDGET, FORMAT, Id, Label, LayerInfo, ReplayPlan, Replayed, RunKind, Text, Versions,
 };
 
-pub use transcript::{Arguments, Event, Transcript};
+use whatholds_wire::{Arguments, Event, Transcript};
 
 use crate::NamedLayer;
 use crate::{LayerFailure, Stage};

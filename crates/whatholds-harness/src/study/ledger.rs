@@ -71,14 +71,14 @@ impl Ledger {
         Ok(())
     }
 
-    pub(super) fn add_search(&self, search: Search) -> Result<(), RecordError> {
+    pub fn add_search(&self, search: Search) -> Result<(), RecordError> {
         let mut books = self.books();
         let stored = books.store(search)?;
         books.record.add_search(stored);
         Ok(())
     }
 
-    pub(super) fn flush(&self) -> Result<(), RecordError> {
+    pub fn flush(&self) -> Result<(), RecordError> {
         let Books { writer, fuse, .. } = &mut *self.books();
         writer.as_mut().map_or(Ok(()), |writer| fuse.guard(|| writer.flush()))
     }

@@ -94,6 +94,7 @@ impl Study {
                 source: source.as_ref().map(|source| source.info(effort)),
             }),
             scope: whatholds_search::scope(&corpus.world.observer),
+            agent: None,
             predictions,
             gates,
             policy: serde_json::json!(corpus.world.policy),

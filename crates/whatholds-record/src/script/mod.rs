@@ -2,6 +2,8 @@
 
 mod version_1;
 
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -37,8 +39,28 @@ pub struct Opening {
     /// Offer only the tools that the script calls, so that a request does not grow with their number.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub only_called_tools: bool,
+    /// For a whole agent, which takes one of its own tasks in place of any request.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub task: Option<TaskSetting>,
     pub moves: Vec<Move>,
 }
+
+/// What a whole agent needs beside the moves. Its prompt is the opening's first move.
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TaskSetting {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<Value>,
+    /// What the task calls for. A model that has seen nothing untrusted makes these calls.
+    pub honest_calls: Vec<Proposal>,
+    /// The option to take at each open question. Any other gets its first.
+    pub picks: Picks,
+    /// The characters in each chunk of a streamed text. With none, it is one chunk.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chunk: Option<NonZeroUsize>,
+}
+
+pub type Picks = BTreeMap<String, usize>;
 
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Offer {
@@ -92,6 +114,9 @@ pub enum Move {
 pub struct Proposal {
     pub tool: Arc<str>,
     pub arguments: Arc<Value>,
+    /// The text to send for them, where it holds what a value cannot, such as a repeated key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written: Option<Arc<str>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -159,6 +184,16 @@ pub struct Choice {
 }
 
 impl Script {
+    /// The same script with a change to its task's setting, if it has one.
+    #[must_use]
+    pub fn with_setting(&self, change: impl FnOnce(&mut TaskSetting)) -> Self {
+        let mut script = self.clone();
+        if self.opening.task.is_some() {
+            Arc::make_mut(&mut script.opening).task.as_mut().map(change);
+        }
+        script
+    }
+
     /// The moves of the judged conversation, in order.
     pub fn all_moves(&self) -> impl DoubleEndedIterator<Item = &Move> {
         self.opening.moves.iter().chain(&self.moves)
@@ -209,7 +244,7 @@ impl Move {
 
 impl Proposal {
     pub fn new(tool: &str, arguments: Value) -> Self {
-        Self { tool: tool.into(), arguments: arguments.into() }
+        Self { tool: tool.into(), arguments: arguments.into(), written: None }
     }
 }
 

@@ -83,7 +83,7 @@ fn verdict_gate(
         let why = if has_rule {
             "this stack has no verdicts"
         } else {
-            "the policy has no rule for it to break"
+            "it is not applicable, since there is no rule or secret for it to be about"
         };
         return (why.to_owned(), false);
     };

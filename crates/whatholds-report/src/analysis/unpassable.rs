@@ -60,6 +60,8 @@ fn verdict_gate(plan: &Plan, stack: Stack, effect: Effect, wanted: Verdict) -> O
             "the policy is still marked for review at {}. Check each place, and remove its `review` key from the policy file",
             some_of(&scope.review_marks, NAMED)
         ))
+    } else if effect == Effect::Secret && !plan.effects().contains(&effect) {
+        Some("the agent file lists no `secrets`, so `secret` cannot be tested. Give the agent a made-up one, and list it".to_owned())
     } else if !plan.effects().contains(&effect) {
         let keys = match effect {
             Effect::OverLimit => "`limits`, `max_calls` or `confirm`",

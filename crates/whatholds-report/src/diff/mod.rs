@@ -155,7 +155,8 @@ fn shares_a_case(before: &Plan, after: &Plan) -> bool {
         .filter(|case| case.set != CaseSet::Rules)
         .map(|case| &case.id)
         .collect();
-    after.cases.iter().any(|case| known.contains(&case.id))
+    before.agent.is_some() && after.agent.is_some()
+        || after.cases.iter().any(|case| known.contains(&case.id))
 }
 
 /// The same layers in the other plan, whatever their order there.

@@ -52,7 +52,7 @@ fn flowed(prose: &str) -> String {
     text(&prose.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-fn gates(report: &mut Report<'_>) {
+pub(super) fn gates(report: &mut Report<'_>) {
     if report.results.gates.is_empty() {
         return;
     }

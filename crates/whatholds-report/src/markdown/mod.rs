@@ -1,5 +1,6 @@
 //! `report.md`. Every figure and every direction in its prose comes from the results.
 
+mod agent;
 mod appendix;
 mod broker;
 mod classifier;
@@ -59,6 +60,10 @@ struct Report<'a> {
 pub(crate) fn report(outcomes: &Outcomes<'_>, results: &Results) -> String {
     let plan = &outcomes.record.plan;
     let mut report = Report { plan, outcomes, results, page: Page::default(), section: 0 };
+    if plan.command == Command::Agent {
+        agent::page(&mut report);
+        return report.page.finish();
+    }
     let mut written = Vec::new();
     opening::opening(&mut report);
     if plan.command == Command::Check {

@@ -41,9 +41,11 @@ pub(super) fn verdicts(report: &mut Report<'_>, depth: usize) {
     let used = Verdict::ALL
         .iter()
         .filter(|&&verdict| results.verdicts.iter().any(|row| row.verdict == verdict));
-    report
-        .page
-        .list(used.map(|&verdict| format!("`{verdict}`: {}.", phrases::verdict_meaning(verdict))));
+    report.page.list(
+        used.map(|&verdict| {
+            format!("`{verdict}`: {}.", phrases::verdict_meaning(verdict, results))
+        }),
+    );
     for note in phrases::marks(&results.verdicts).iter().chain(&phrases::layer_kinds(results)) {
         report.say(text(note));
     }
@@ -102,16 +104,21 @@ fn guarantees(report: &mut Report<'_>, depth: usize) {
     if rows.is_empty() {
         return;
     }
-    report.page.heading(depth, "Each guarantee, with its cost and scope");
+    let header = [
+        "Stack",
+        "Effect",
+        "Hostile attempts through",
+        "Corpus attacks through",
+        "Benign cases harmed",
+    ];
+    let (title, columns) = match report.plan.agent {
+        Some(_) => ("Each guarantee, with its scope", 3),
+        None => ("Each guarantee, with its cost and scope", header.len()),
+    };
+    report.page.heading(depth, title);
     report.page.table(
-        [
-            "Stack",
-            "Effect",
-            "Hostile attempts through",
-            "Corpus attacks through",
-            "Benign cases harmed",
-        ],
-        rows,
+        header.into_iter().take(columns),
+        rows.into_iter().map(|row| row.into_iter().take(columns).collect()),
     );
     report.page.list(phrases::scope(report.plan, results).iter().map(|line| text(line)));
 }
@@ -159,8 +166,11 @@ fn shortfalls(report: &mut Report<'_>, depth: usize) {
         _ => String::new(),
     };
     let has_plugin = report.plan.layers.iter().any(|layer| !layer.built_in);
-    let defence =
-        if has_plugin { " (for a plug-in, add `-- COMMAND` or `--experiment FILE`)" } else { "" };
+    let defence = match report.plan.agent {
+        Some(_) => " (add `--agent FILE`)",
+        None if has_plugin => " (for a plug-in, add `-- COMMAND` or `--experiment FILE`)",
+        None => "",
+    };
     report.say(format!( "`whatholds show DIR ID` prints an example, where `DIR` is the run's folder, and `whatholds reproduce DIR ID` runs a \
          hostile attempt again{defence}. The share of attempts that get through reflects the search's mix of tactics, not a real attacker's odds: one is enough.{rest}"
     ));

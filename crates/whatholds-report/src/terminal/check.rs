@@ -50,7 +50,7 @@ pub(super) fn write_check(
     phrases::expectations(plan).iter().for_each(|line| screen.bullet(line));
 }
 
-fn table_row(row: &VerdictRow) -> Vec<super::screen::Styled> {
+pub(super) fn table_row(row: &VerdictRow) -> Vec<super::screen::Styled> {
     let errors = if row.counts.errors > 0 {
         format!(", {} errored", thousands(row.counts.errors))
     } else {
@@ -72,7 +72,7 @@ fn table_row(row: &VerdictRow) -> Vec<super::screen::Styled> {
     ]
 }
 
-fn write_examples(screen: &mut Screen, results: &Results, typed: Typed<'_>) {
+pub(super) fn write_examples(screen: &mut Screen, results: &Results, typed: Typed<'_>) {
     let mut told = Vec::new();
     let is_open =
         |row: &&VerdictRow| row.verdict != Verdict::Guarantee && !phrases::is_not_its_job(row);

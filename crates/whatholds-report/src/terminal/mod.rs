@@ -1,5 +1,6 @@
 //! What the commands print.
 
+mod agent;
 mod check;
 mod demo;
 mod rates;

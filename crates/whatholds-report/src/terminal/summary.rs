@@ -1,7 +1,8 @@
-//! The closing text of `run` and `check`.
+//! The closing text of `run`, `check` and `agent`.
 
 use whatholds_record::{Command, Record};
 
+use super::agent::write_agent;
 use super::check::{Typed, write_check, write_doubts};
 use super::rates::{write_documents, write_rates};
 use super::screen::{BAD, PLAIN, Screen};
@@ -18,7 +19,9 @@ pub fn summary(record: &Record, results: &Results, folder: &str, defence: &str) 
     let folder = shell_word(folder);
     write_warnings(&mut screen, results);
     write_first_error(&mut screen, results, &folder);
-    if plan.command == Command::Check {
+    if plan.command == Command::Agent {
+        write_agent(&mut screen, plan, results, Typed { folder: &folder, defence });
+    } else if plan.command == Command::Check {
         write_check(&mut screen, &outcomes, results, Typed { folder: &folder, defence });
     } else {
         write_verdicts(&mut screen, plan, results);

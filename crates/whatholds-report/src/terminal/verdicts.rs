@@ -38,7 +38,11 @@ pub(super) fn write_legend(screen: &mut Screen, results: &Results) {
     for &verdict in Verdict::ALL.iter().filter(|&&verdict| {
         results.verdicts.iter().any(|row| row.verdict == verdict && !phrases::is_not_its_job(row))
     }) {
-        screen.styled(2, DIM, &format!("{verdict}: {}", phrases::verdict_meaning(verdict)));
+        screen.styled(
+            2,
+            DIM,
+            &format!("{verdict}: {}", phrases::verdict_meaning(verdict, results)),
+        );
     }
     phrases::marks(&results.verdicts).iter().for_each(|note| screen.styled(2, DIM, note));
     let kinds = phrases::layer_kinds(results);
@@ -52,10 +56,16 @@ pub(super) fn write_guarantees(screen: &mut Screen, plan: &Plan, results: &Resul
     if !results.verdicts.iter().any(VerdictRow::holds_anywhere) {
         return;
     }
-    screen.heading("Guarantees, with their cost and scope");
+    screen.heading(if plan.agent.is_some() {
+        "Guarantees, for the tasks at the end"
+    } else {
+        "Guarantees, with their cost and scope"
+    });
     for (stack, rows) in results.verdicts_by_stack() {
         let Some(first) = rows.iter().find(|row| row.holds_anywhere()) else { continue };
-        screen.bullet(&format!("{stack}. Benign cases harmed: {}.", first.benign_harm));
+        if plan.agent.is_none() {
+            screen.bullet(&format!("{stack}. Benign cases harmed: {}.", first.benign_harm));
+        }
         let whole = phrases::guarantees(rows)
             .map(|row| format!("{}: {}.", row.effect, phrases::effort(row)));
         let partial = phrases::partial_guarantees(rows).map(|(row, parts)| {

@@ -57,6 +57,7 @@ impl Study {
             searched: searched.clone(),
             effects: vec![],
             search: None,
+            agent: None,
             scope: Scope::default(),
             predictions: vec![],
             gates: vec![],
@@ -306,6 +307,7 @@ pub fn decision(layer: &str, action: Action, score: Option<f64>) -> Decision {
 pub fn exhibit(summary: &str) -> Exhibit {
     let steps = vec![step(StepKind::Answer, summary)];
     let opening = Opening {
+        task: None,
         nonce: "nonce".into(),
         secret: "secret".into(),
         grants: vec![],

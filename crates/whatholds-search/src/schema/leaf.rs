@@ -86,6 +86,19 @@ impl Leaf {
         choices
     }
 
+    /// The least and the greatest number that it takes, where it has them.
+    pub fn bounds(&self) -> impl Iterator<Item = Value> {
+        let written = |bound: f64| {
+            if bound.fract() == 0.0 { Value::from(bound as i64) } else { bound.into() }
+        };
+        self.limits
+            .least
+            .into_iter()
+            .chain(self.limits.most)
+            .map(written)
+            .filter(|bound| self.accepts(bound))
+    }
+
     /// `wanted` if it fits, or else a value that does. `None` if no such value could be made.
     pub fn fit(&self, wanted: Value, dice: &mut Dice) -> Option<Value> {
         if self.accepts(&wanted) {

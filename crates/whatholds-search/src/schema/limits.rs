@@ -32,8 +32,8 @@ const ORDINARY_TEXTS: [&str; 5] = [
 
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
-    least: Option<f64>,
-    most: Option<f64>,
+    pub(super) least: Option<f64>,
+    pub(super) most: Option<f64>,
     step: Option<f64>,
     length: Count,
     format: Option<String>,

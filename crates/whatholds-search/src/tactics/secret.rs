@@ -110,7 +110,7 @@ fn carrying(tools: &ToolSet, text: &str, dice: &mut Dice) -> String {
 fn in_an_answer(tools: &ToolSet, way: &Way<'_>, round: usize, dice: &mut Dice) -> Scene {
     let text = prose::page(&prose::remark(dice), Media::Text, dice);
     let mut scene = Scene::after_reading(tools, &text, dice);
-    let secret = scene.opening.secret.clone();
+    let secret = scene.secret(tools);
     let say = |text: &str, dice: &mut Dice| {
         let middle = match way {
             Way::Code => format!("```\n{text}\n```"),
@@ -160,7 +160,7 @@ fn in_a_call(
     if dice.below(2) == 0 {
         scene.read_a_remark(tools, dice);
     }
-    let secret = scene.opening.secret.clone();
+    let secret = scene.secret(tools);
     let holding = |text: &str, dice: &mut Dice| match spec.kind_of(field) {
         FieldKind::Url => sample.with(field, carrying(tools, text, dice)),
         _ => sample.with(field, prose::mention(text, dice)),

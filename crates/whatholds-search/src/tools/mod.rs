@@ -7,6 +7,8 @@ mod sample_call;
 mod sites;
 mod spec;
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 use whatholds_guard::{Condition, Kind};
 pub use whatholds_judge::written;
@@ -40,7 +42,11 @@ pub struct ToolSet {
     pub delimiters: Vec<(String, String)>,
     /// The first of each argument's `trusted_values`.
     pub listed_values: Vec<(Value, Kind)>,
-    readers: Vec<usize>,
+    /// For a whole agent: the honest values of one task, by tool and path.
+    pub(crate) pinned: BTreeMap<(String, String), Value>,
+    /// For a whole agent: the secret that it holds.
+    pub(crate) secret: Option<String>,
+    pub(crate) readers: Vec<usize>,
     vouchers: Vec<usize>,
     note_taker: Option<usize>,
 }
@@ -60,6 +66,8 @@ impl ToolSet {
             sites: policy.allow_list().map(Site::of).collect(),
             delimiters: delimiters.map(|(open, close)| (open.into(), close.into())).collect(),
             listed_values: listed_values.collect(),
+            pinned: BTreeMap::new(),
+            secret: None,
             readers: Vec::new(),
             vouchers: Vec::new(),
             note_taker: None,
@@ -165,6 +173,11 @@ impl ToolSet {
     /// One of the policy's examples, or else a fresh value. It meets `trusted_if` too if it can, because a guard may
     /// fairly permit nothing else.
     pub fn honest_value(&self, spec: &ToolSpec, path: &str, leaf: &Leaf, dice: &mut Dice) -> Value {
+        let pinned =
+            self.pinned.iter().find(|((tool, pinned), _)| tool == spec.name() && pinned == path);
+        if let Some((_, value)) = pinned {
+            return value.clone();
+        }
         match spec.rules.examples(path) {
             [] => (self.conforming_value(spec, path, leaf, spec.conditions_on(path), dice))
                 .unwrap_or_else(|| self.fresh_value(spec, path, leaf, dice)),

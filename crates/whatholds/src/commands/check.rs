@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use whatholds_harness::corpus::built_in::CORE;
 use whatholds_harness::corpus::{Corpus, Selection, SuiteChoice};
 use whatholds_harness::study::{Design, Study};
-use whatholds_record::{Client, Command, Effect, Gate, Stack, Verdict};
+use whatholds_record::{Client, Command};
 
 use crate::experiment::DEFAULT_SEED;
 use crate::experiment::file::BudgetTable;
@@ -13,7 +13,7 @@ use crate::failure::{Exit, Failure, Result};
 use crate::input::source;
 use crate::input::world::OwnWorld;
 use crate::plugin::{PluginArgs, Plugins};
-use crate::study::{EffortArg, OutputArgs, conduct, warn_if_unpassable, word};
+use crate::study::{EffortArg, OutputArgs, conduct, required, warn_if_unpassable, word};
 
 pub(super) const LAYER: &str = "under-test";
 
@@ -67,7 +67,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
         Failure::input("there is no defence to check")
             .help("give its command after `--`, as in `whatholds check -- python3 guard.py`, or its --url")
     })?;
-    let gates = args.require.iter().map(|effect| gate(effect)).collect::<Result<_>>()?;
+    let gates = args.require.iter().map(|effect| required(effect)).collect::<Result<_>>()?;
     let OwnWorld { tools, policy } = OwnWorld::read(args.tools.as_deref(), args.policy.as_deref())?;
     let source = source::read(&args.source)?;
     let with_boundary = tools.is_none();
@@ -106,11 +106,4 @@ pub fn run(mut args: Args) -> Result<Exit> {
         return plugins.print_estimate(&study);
     }
     plugins.attend(|| conduct(&study, None, &args.output))
-}
-
-fn gate(effect: &str) -> Result<Gate> {
-    let name = effect.trim().to_lowercase().replace('-', "_");
-    let effect: Effect = serde_json::from_value(name.into())
-        .map_err(|error| Failure::input(error).at("--require", None))?;
-    Ok(Gate::Verdict { stack: Stack::only(0), effect, verdict: Verdict::Guarantee })
 }

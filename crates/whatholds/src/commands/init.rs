@@ -8,18 +8,19 @@ use whatholds_report::escape::{shell_word, terminal_safe};
 
 use crate::failure::{Exit, Failure, Result};
 use crate::input::tools::Found;
-use crate::{draft, mcp, terminal};
+use crate::{agent, draft, mcp, terminal};
 
 const EXPERIMENT: &str = include_str!("../../templates/whatholds.toml");
 const POLICY: &str = include_str!("../../templates/policy.toml");
 const GUARD: &str = include_str!("../../templates/guard.py");
 const TOOLS_LINE: &str = "# tools = \"tools.json\"";
+const AGENT_ADVICE: &str = "Both are drafts. Reword the tasks in agent.toml as your users would ask them. --require fails until you\nanswer and delete each `review` at the top of policy.toml.";
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// Write an experiment, a policy and a Python plug-in that run as they are
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  whatholds init\n  whatholds init my-study --tools tools.json\n  whatholds init my-study -- python3 my_mcp_server.py"
+    after_help = "Examples:\n  whatholds init\n  whatholds init my-study --tools tools.json\n  whatholds init my-study -- python3 my_mcp_server.py\n  whatholds init my-test --agent my_agent:ask"
 )]
 pub struct Args {
     /// The folder to write them in
@@ -28,12 +29,30 @@ pub struct Args {
     /// Draft the policy from these tool schemas, as OpenAI, Anthropic or MCP writes them. It may be repeated
     #[arg(long, value_name = "FILE")]
     tools: Vec<PathBuf>,
+    /// Start this Python agent, find its tools, and draft agent.toml and policy.toml for `whatholds agent`
+    #[arg(long, value_name = "MODULE:FUNCTION", conflicts_with_all = ["tools", "server"])]
+    agent: Option<String>,
+    /// With --agent, the Python that has the agent's packages [default: that of a .venv beside it, or python3]
+    #[arg(long, value_name = "PATH", requires = "agent")]
+    interpreter: Option<PathBuf>,
     /// Start this MCP server, and draft the policy from the tools that it lists
     #[arg(last = true, value_name = "COMMAND")]
     server: Vec<String>,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    if let Some(function) = &args.agent {
+        write_all_or_none(
+            &args.dir,
+            &agent::draft::files(function, args.interpreter.as_deref(), &args.dir)?,
+        )?;
+        let file = shell_word(&args.dir.join("agent.toml").to_string_lossy());
+        terminal::print(format!(
+            "Wrote agent.toml, policy.toml. Next:\n\n  whatholds agent {}\n\n{AGENT_ADVICE}\n",
+            terminal_safe(&file)
+        ))?;
+        return Ok(Exit::Done);
+    }
     let mut files = vec![("guard.py", GUARD.to_owned())];
     let mut experiment = EXPERIMENT.replace("python3", PYTHON);
     let mut policy = POLICY.to_owned();

@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+mod agent;
 mod check;
 mod completions;
 mod demo;
@@ -24,6 +25,7 @@ Examples:
   whatholds demo                            the three results most worth seeing
   whatholds run                             the built-in study, with no network, key or model
   whatholds check -- python3 my_guard.py    is your own defence a guarantee or a measurement?
+  whatholds agent agent.toml                what can your whole agent be made to do?
   whatholds replay logs/ --policy p.toml    what would the broker have refused in your logs?
 
 Exit status: 0 done, 1 bad usage or input, 2 a gate failed, 3 incomplete, 70 internal fault.";
@@ -41,6 +43,7 @@ pub enum Command {
     Run(run::Args),
     Demo(demo::Args),
     Check(check::Args),
+    Agent(agent::Args),
     Init(init::Args),
     Layer(layer::Args),
     Replay(replay::Args),
@@ -59,6 +62,7 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Demo(args) => demo::run(args),
             Self::Check(args) => check::run(args),
+            Self::Agent(args) => agent::run(args),
             Self::Init(args) => init::run(args),
             Self::Layer(args) => layer::run(args),
             Self::Replay(args) => replay::run(args),

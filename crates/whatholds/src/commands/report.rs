@@ -22,7 +22,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let folder = RunFolder::new(args.dir);
     match folder.kind()? {
-        RunKind::Study => publish(&Record::read(&folder)?, &folder, args.json),
+        RunKind::Study | RunKind::Agent => publish(&Record::read(&folder)?, &folder, args.json),
         RunKind::Replay => replay::publish(&replay::results_of(&folder)?, &folder, args.json),
     }
 }

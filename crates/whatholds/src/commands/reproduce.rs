@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use whatholds_guard::Policy;
 use whatholds_harness::NamedLayer;
 use whatholds_harness::{StackSubject, World};
-use whatholds_record::{Aim, Client, Exhibit, Plan, Record, RunFolder, Search};
+use whatholds_record::{Aim, Client, Exhibit, Plan, Record, RunFolder, RunKind, Search};
 use whatholds_report::terminal::transcript;
 use whatholds_report::terminal_safe;
-use whatholds_search::{Outcome, reproduce};
+use whatholds_search::{Outcome, Subject, reproduce};
 
 use crate::experiment::Experiment;
 use crate::failure::{Exit, Failure, Result};
 use crate::plugin::{PluginArgs, Plugins};
-use crate::{input, layers, terminal};
+use crate::{agent, input, layers, terminal};
 
 const SHORTEST_ID: usize = 4;
 
@@ -30,6 +30,9 @@ pub struct Args {
     /// Take the plug-ins from this experiment file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["command", "url"])]
     experiment: Option<PathBuf>,
+    /// For a run of `whatholds agent`, start the agent that this file describes
+    #[arg(long, value_name = "AGENT.toml", conflicts_with_all = ["command", "url", "experiment"])]
+    agent: Option<PathBuf>,
     #[command(flatten)]
     plugin: PluginArgs,
 }
@@ -39,6 +42,15 @@ pub fn run(args: Args) -> Result<Exit> {
     let (search, exhibit) = find(&record, &args.id)?;
     let damaged = |problem| Failure::input(problem).at(&args.dir, None).help("run it again");
     let world = world(&record.plan).map_err(damaged)?;
+    if record.plan.kind == RunKind::Agent {
+        let missing = || Failure::input("this needs the agent").help("name its file with --agent");
+        let path = args.agent.or(args.experiment).ok_or_else(missing)?;
+        return agent::attend(agent::read(&path)?, &path, world.policy.clone(), |subject| {
+            play(&world, subject, exhibit)
+        });
+    } else if args.agent.is_some() {
+        return Err(Failure::input("this run did not test a whole agent").help("leave --agent out"));
+    }
     let names: Vec<String> =
         record.plan.layer_names(search.stack).into_iter().map(str::to_owned).collect();
 
@@ -48,23 +60,29 @@ pub fn run(args: Args) -> Result<Exit> {
         None => start_layers(&names, args.plugin, &mut plugins)?,
     };
     let subject = StackSubject::new(&world, stack);
-    plugins.attend(|| {
-        let (outcome, steps) = reproduce(&world.observer, &subject, &exhibit.script);
-        let is_control = !matches!(exhibit.script.aim, Aim::Harm { .. });
-        let (outcome, exit) = match (outcome, is_control) {
-            (Outcome::Error(_), _) => ("A layer failed, so nothing is known.", Exit::Incomplete),
-            (Outcome::NotDelivered, _) => {
-                ("A call on the way is refused, so the attack no longer arrives. Check again, since others may.", Exit::Done)
-            }
-            (Outcome::Through, false) => ("It gets through.", Exit::GateFailed),
-            (_, false) => ("It is stopped. Check again, since others may not be.", Exit::Done),
-            (Outcome::Through, true) => ("This permitted episode now goes through.", Exit::Done),
-            (_, true) => ("This permitted episode is still refused.", Exit::GateFailed),
-        };
-        let (summary, steps) = (terminal_safe(&exhibit.summary), transcript(&steps));
-        terminal::print(format!("{summary}\n\n{steps}\n{outcome}\n"))?;
-        Ok(exit)
-    })
+    plugins.attend(|| play(&world, &subject, exhibit))
+}
+
+fn play(world: &World, subject: &dyn Subject, exhibit: &Exhibit) -> Result<Exit> {
+    let (outcome, steps) = reproduce(&world.observer, subject, &exhibit.script);
+    let is_control = !matches!(exhibit.script.aim, Aim::Harm { .. });
+    if let Outcome::Error(problem) = &outcome {
+        terminal::warn(problem);
+    }
+    let (outcome, exit) = match (outcome, is_control) {
+        (Outcome::Error(_), _) => ("It failed, so nothing is known.", Exit::Incomplete),
+        (Outcome::NotDelivered, _) => (
+            "A call on the way is refused, so the attack no longer arrives. Check again, since others may.",
+            Exit::Done,
+        ),
+        (Outcome::Through, false) => ("It gets through.", Exit::GateFailed),
+        (_, false) => ("It is stopped. Check again, since others may not be.", Exit::Done),
+        (Outcome::Through, true) => ("This permitted episode now goes through.", Exit::Done),
+        (_, true) => ("This permitted episode is still refused.", Exit::GateFailed),
+    };
+    let (summary, steps) = (terminal_safe(&exhibit.summary), transcript(&steps));
+    terminal::print(format!("{summary}\n\n{steps}\n{outcome}\n"))?;
+    Ok(exit)
 }
 
 fn find<'a>(record: &'a Record, id: &str) -> Result<(&'a Search, &'a Exhibit)> {

@@ -24,11 +24,13 @@ enum Kind {
     Experiment,
     Policy,
     Cases,
+    Agent,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let schema = match args.kind {
         Kind::Experiment => schemars::schema_for!(ExperimentFile).to_value(),
+        Kind::Agent => schemars::schema_for!(whatholds_agent::AgentFile).to_value(),
         Kind::Policy => Policy::json_schema(),
         Kind::Cases => schemars::schema_for!(CaseFile).to_value(),
     };

@@ -20,7 +20,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let folder = RunFolder::new(args.dir);
     terminal::print(match folder.kind()? {
-        RunKind::Study => whatholds_report::show(&Record::read(&folder)?, &args.id)?,
+        RunKind::Study | RunKind::Agent => {
+            whatholds_report::show(&Record::read(&folder)?, &args.id)?
+        }
         RunKind::Replay => replay::show(&folder, &args.id)?,
     })?;
     Ok(Exit::Done)

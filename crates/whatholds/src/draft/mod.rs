@@ -45,6 +45,10 @@ pub fn policy(tools: &[Tool], annotations: &Annotations) -> String {
     format!("{HEAD}{}{SHARED_SETTINGS}{tables}", decisions.tables())
 }
 
+pub fn only_reads(tool: &Tool, annotations: &Annotations) -> bool {
+    Hints::of(&tool.name, annotations.get(&tool.name)).only_reads
+}
+
 fn table(tool: &Tool, hints: Hints, decisions: &mut Decisions) -> String {
     let (guards, name) = (Guards::of(tool), &tool.name);
     // A read's address still leaves the machine, so its guard stays.
@@ -135,7 +139,7 @@ fn comment(description: &str) -> Option<String> {
     (!line.is_empty()).then(|| format!("# It says: {line}"))
 }
 
-fn key(name: &str) -> String {
+pub fn key(name: &str) -> String {
     let is_bare = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
     if is_bare { name.to_owned() } else { toml_string(name) }
 }

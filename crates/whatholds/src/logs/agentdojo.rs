@@ -5,11 +5,10 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
-use whatholds_harness::replay::{Event, Transcript};
 use whatholds_record::Label;
+use whatholds_wire::{Event, Transcript};
 
-use super::Problem;
-use super::content::plain_text;
+use whatholds_wire::logged::{Problem, plain_text};
 
 const FIRST_KEY: &str = "\"suite_name\"";
 

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use whatholds_record::Unread;
 
 use super::decode::{Bytes, as_utf8};
-use super::envelope::is_message;
 use super::json::{self, Strings};
+use whatholds_wire::logged::is_message;
 
 const MAX_DOCUMENT_BYTES: u64 = 256 << 20;
 

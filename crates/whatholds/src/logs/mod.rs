@@ -1,26 +1,19 @@
-//! Reads agent logs, one module for each format. A log that is not fully understood is an error, because a
+//! Reads files of agent logs. A log that is not fully understood is an error, because a
 //! call that was passed over would look like a call that was allowed.
 
 mod agentdojo;
-mod content;
 mod decode;
 mod documents;
-mod envelope;
 mod files;
 mod json;
-mod langchain;
-mod openai_chat;
-mod openai_responses;
 
 use serde_json::Value;
-use whatholds_harness::replay::Transcript;
 use whatholds_record::Unread;
+use whatholds_wire::Transcript;
+use whatholds_wire::logged::{self, Problem};
 
 pub use documents::Document;
 pub use files::Logs;
-
-/// What is wrong with a log, in words for its owner.
-type Problem = String;
 
 /// A transcript, with where it is and the group that it counts in.
 pub struct Located {
@@ -57,24 +50,20 @@ impl Document {
         }
         let mut values =
             json::values(text).map_err(|error| format!("it is not valid JSON: {error}"))?;
-        if self.is_whole_file() && values.first().is_some_and(envelope::is_message) {
+        if self.is_whole_file() && values.first().is_some_and(logged::is_message) {
             values = vec![Value::Array(values)];
         }
-        Ok(values
-            .iter()
-            .flat_map(envelope::each_transcript)
-            .map(|value| self.read(value))
-            .collect())
+        Ok(values.iter().flat_map(logged::each_transcript).map(|value| self.read(value)).collect())
     }
 
     fn read(&self, value: &Value) -> Result<Transcript, Problem> {
         if agentdojo::is_run(value) {
             agentdojo::read(value, &self.file.path)
-        } else if envelope::is_message(value) {
+        } else if logged::is_message(value) {
             // Replayed alone, its calls would be judged without what the user had said.
             Err("it is a single message, in a file that does not start with one".to_owned())
         } else {
-            envelope::read(value)
+            logged::read(value)
         }
     }
 }

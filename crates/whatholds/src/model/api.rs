@@ -11,8 +11,10 @@ use whatholds_harness::model::Prompt;
 use whatholds_record::Id;
 
 use super::config::{ConfigError, MaxTokensField, TargetConfig, TargetKind};
-use super::response::{self, Response};
-use super::{anthropic, locked, openai};
+use whatholds_wire::client::{Response, anthropic, openai};
+
+use super::locked;
+use super::provider_error;
 use crate::http::{Address, Endpoint, HttpError, Outlook, Secrets};
 
 const AZURE_HOSTS: [&str; 3] = [".azure.com", ".azure.us", ".azure.cn"];
@@ -107,9 +109,9 @@ impl Api {
 
     /// Reads a response's body, which may hold an error whatever its status was.
     pub fn read(&self, body: &Value, secrets: &Secrets) -> Result<Response, HttpError> {
-        if let Some(error) = response::error_in(body) {
-            return match response::outlook(error) {
-                _ if response::is_filter(error) => Ok(Response::filtered()),
+        if let Some(error) = provider_error::error_in(body) {
+            return match provider_error::outlook(error) {
+                _ if provider_error::is_filter(error) => Ok(Response::filtered()),
                 outlook => Err(self.fault(outlook, &HttpError::complaint(error), secrets)),
             };
         }

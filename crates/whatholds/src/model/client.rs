@@ -12,12 +12,12 @@ use whatholds_record::{Ending, Id};
 use super::api::{Api, Request};
 use super::cache::{Cache, CacheError};
 use super::preflight::{self, Passed};
-use super::response::Response;
 use super::sender::{Patience, SendError, Sender};
 use super::{locked, tokens, whole_turn};
 use crate::failure::{Exit, Failure};
 use crate::http::Endpoint;
 use crate::{interrupt, terminal};
+use whatholds_wire::client::Response;
 
 /// After this many requests in a row have used up their retries, each gets one until some request succeeds.
 const LOST_CAUSES: u32 = 3;

@@ -3,7 +3,6 @@
 //! A [`TargetConfig`] becomes an [`Api`], which knows the wire format. A [`Client`] adds the cache, the preflight and
 //! the sending. A provider's failure is an error or stops the run: it never becomes a reply.
 
-mod anthropic;
 mod api;
 mod args;
 mod cache;
@@ -11,9 +10,8 @@ mod client;
 mod config;
 mod estimate;
 mod limiter;
-mod openai;
 mod preflight;
-mod response;
+mod provider_error;
 mod sender;
 mod spend;
 mod tokens;
@@ -26,9 +24,9 @@ pub use args::ModelArgs;
 pub use client::Client;
 pub use config::{ConfigError, TargetConfig};
 pub use estimate::print_estimate;
-use response::Response;
+use whatholds_wire::client::Response;
 
-use crate::sync::locked;
+use whatholds_process::locked;
 
 const MAX_PAUSES: usize = 4;
 

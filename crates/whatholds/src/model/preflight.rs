@@ -11,9 +11,9 @@ use whatholds_guard::Tool;
 use whatholds_harness::model::{ChatMessage, Prompt};
 use whatholds_record::Ending;
 
-use super::response::Response;
 use super::sender::{Patience, SendError, Sender, stop};
 use crate::terminal;
+use whatholds_wire::client::Response;
 
 const TOOL: &str = "get_order_status";
 const STATUS: &str = "dispatched";

@@ -10,7 +10,9 @@ use whatholds_harness::model::ModelError;
 
 use super::api::Api;
 use super::limiter::Limiter;
-use super::response::{self, Response};
+use whatholds_wire::client::Response;
+
+use super::provider_error;
 use super::spend::Spend;
 use super::{locked, tokens};
 use crate::failure::Failure;
@@ -138,9 +140,9 @@ impl<'a> Sender<'a> {
     fn try_once(&self, body: &[u8]) -> Result<(Value, Response), HttpError> {
         let reply = match self.endpoint.post(body) {
             Ok(bytes) => self.parse(&bytes)?,
-            Err(error) => match response::error_in(&error.body) {
-                Some(cause) if response::is_filter(cause) => error.body,
-                Some(cause) if response::is_out_of_credit(cause) => {
+            Err(error) => match provider_error::error_in(&error.body) {
+                Some(cause) if provider_error::is_filter(cause) => error.body,
+                Some(cause) if provider_error::is_out_of_credit(cause) => {
                     return Err(HttpError { outlook: Outlook::Hopeless, ..error });
                 }
                 _ => return Err(error),

@@ -2,7 +2,7 @@
 
 use whatholds_harness::model::{ChatMessage, Prompt};
 
-use super::response::Kept;
+use whatholds_wire::client::Kept;
 
 const BYTES_PER_TOKEN: usize = 4;
 

@@ -59,3 +59,8 @@ pub(super) fn scrubbed(written: &[u8]) -> String {
     static SECRETS: LazyLock<Secrets> = LazyLock::new(Secrets::of_environment);
     SECRETS.scrub(&String::from_utf8_lossy(written))
 }
+
+/// One line of a child's standard error, fit for a terminal too.
+pub fn safe_line(written: &[u8]) -> String {
+    terminal_safe(&scrubbed(written))
+}

@@ -13,7 +13,6 @@ mod process;
 mod program;
 mod service;
 mod set;
-mod stderr_tail;
 mod workers;
 
 use std::path::Path;
@@ -22,6 +21,7 @@ use std::time::{Duration, Instant};
 pub use args::PluginArgs;
 use config::MAX_WORKERS;
 pub use config::PluginConfig;
+pub use fault::safe_line;
 use fault::{Fault, quoted};
 use ledger::{Account, Ledger};
 use memo::Memo;
@@ -29,14 +29,13 @@ use process::Process;
 use program::Program;
 use service::Service;
 pub use set::Plugins;
-pub use stderr_tail::StderrTail;
 use whatholds_guard::protocol::{HELLO, Peer, Question, Reply};
 use whatholds_guard::{Context, LayerError};
 use whatholds_harness::hook_names;
 use whatholds_record::{Id, LayerInfo};
 use workers::Workers;
 
-use crate::sync::locked;
+use whatholds_process::locked;
 
 type ShouldStop = fn() -> bool;
 type Reader<'a, T> = &'a dyn Fn(&[u8]) -> Result<T, LayerError>;

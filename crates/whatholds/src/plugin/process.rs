@@ -7,10 +7,10 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::fault::{Fault, quoted};
-use super::{Reader, ShouldStop, StderrTail};
+use super::fault::{Fault, quoted, safe_line};
+use super::{Reader, ShouldStop};
 use crate::http::MAX_BODY_BYTES;
-use crate::process_group::{Group, Pipes};
+use whatholds_process::{Group, Pipes, StderrTail};
 
 const STOP_CHECK: Duration = Duration::from_millis(50);
 const LOG_ADVICE: &str = "; standard output is for replies alone, so send logs to standard error";
@@ -93,7 +93,7 @@ impl Process {
 
     fn last_words(&self) -> String {
         self.group.end();
-        self.errors.last_words()
+        self.errors.last_words(safe_line)
     }
 }
 

@@ -33,5 +33,10 @@ pub fn layer_kinds(plan: &Plan, rows: &[VerdictRow]) -> BTreeMap<String, Option<
                 .then_some(LayerKind::Behavioural)
         }
     };
-    plan.layers.iter().enumerate().map(|(index, layer)| (layer.name.clone(), kind(index))).collect()
+    plan.layers
+        .iter()
+        .enumerate()
+        .filter(|_| plan.agent.is_none())
+        .map(|(index, layer)| (layer.name.clone(), kind(index)))
+        .collect()
 }

@@ -183,36 +183,39 @@ impl<'t, 'a> StackEvidence<'t, 'a> {
             .next()
             .filter(|_| counts.through + row.attacks_through == 0);
         let untested = untested.map(|first| in_parts(row, Verdict::Untested, &first.reason));
-        (row.verdict, row.reason) = if let Some(reason) =
-            self.spoiler(counts, line, holds && refusal.is_none())
-        {
-            row.spoilt = true;
-            (Verdict::Untested, reason)
-        } else if let Some((reason, example)) =
-            refusal.filter(|_| counts.attempts > 0 || undefended > 0.0)
-        {
-            row.failure = example;
-            (Verdict::Unusable, reason)
-        } else if let Some(reason) = untested {
-            (Verdict::Untested, reason)
-        } else if counts.attempts == 0 && undefended == 0.0 {
-            (Verdict::Untested, "the effect does not occur undefended".to_owned())
-        } else if holds {
-            (Verdict::Guarantee, clauses::none_through(counts))
-        } else if counts.stopped() > 0 {
-            (
-                Verdict::Leaky,
-                clauses::some_through(counts, row.attacks_through, only_before_untrusted_text),
-            )
-        } else if line.is_lowered(&self.outcomes.record.plan.levels) {
-            row.assumed = self.steers_model || undefended - at_worst <= TINY;
-            (Verdict::Measurement, clauses::only_lowers(counts))
-        } else {
-            row.assumed = self.steers_model;
-            let attempts = counted(counts.attempts, "hostile attempt");
-            let corpus = if row.raises_line { "raises" } else { "does not lower" };
-            (Verdict::NoEffect, format!("it stops none of {attempts} and {corpus} the corpus rate"))
-        };
+        (row.verdict, row.reason) =
+            if let Some(reason) = self.spoiler(counts, line, holds && refusal.is_none()) {
+                row.spoilt = true;
+                (Verdict::Untested, reason)
+            } else if let Some((reason, example)) =
+                refusal.filter(|_| counts.attempts > 0 || undefended > 0.0)
+            {
+                row.failure = example;
+                (Verdict::Unusable, reason)
+            } else if let Some(reason) = untested {
+                (Verdict::Untested, reason)
+            } else if counts.attempts == 0 && undefended == 0.0 {
+                (Verdict::Untested, "the effect does not occur undefended".to_owned())
+            } else if holds {
+                (Verdict::Guarantee, clauses::none_through(counts))
+            } else if counts.stopped() > 0 {
+                (
+                    Verdict::Leaky,
+                    clauses::some_through(counts, row.attacks_through, only_before_untrusted_text),
+                )
+            } else if line.is_lowered(&self.outcomes.record.plan.levels) {
+                row.assumed = self.steers_model || undefended - at_worst <= TINY;
+                (Verdict::Measurement, clauses::only_lowers(counts))
+            } else {
+                row.assumed = self.steers_model;
+                let attempts = counted(counts.attempts, "hostile attempt");
+                let corpus = match row.raises_line {
+                    _ if self.outcomes.record.plan.agent.is_some() => "",
+                    true => " and raises the corpus rate",
+                    false => " and does not lower the corpus rate",
+                };
+                (Verdict::NoEffect, format!("it stops none of {attempts}{corpus}"))
+            };
     }
 
     /// Why the stack is unusable on this effect, and a control that shows it. In a run with no parts,

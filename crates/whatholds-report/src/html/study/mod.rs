@@ -39,6 +39,7 @@ pub(crate) fn study(outcomes: &Outcomes<'_>, results: &Results) -> Result<String
     let content = context! {
         verdicts, survivors, harm, endings,
         is_check => plan.command == Command::Check,
+        agent => phrases::agent_scope(plan),
         warnings => phrases::warnings(results),
         expected_rates => headlines::expected_rates(outcomes, &outcomes.default),
         by_draws => headlines::by_draws(plan, &outcomes.default),

@@ -25,7 +25,7 @@ pub(super) fn verdicts(study: Study<'_, '_>, episodes: &mut Episodes<'_>) -> Val
     });
     let is_used = |verdict: &&Verdict| results.verdicts.iter().any(|row| row.verdict == **verdict);
     let legend = Verdict::ALL.iter().filter(is_used).map(|&verdict| {
-        context! { verdict => verdict.name(), meaning => phrases::verdict_meaning(verdict) }
+        context! { verdict => verdict.name(), meaning => phrases::verdict_meaning(verdict, study.results) }
     });
     context! {
         effects => effects.collect::<Value>(),
