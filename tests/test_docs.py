@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from binary import ROOT
 
-PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/**/*.md")])
+EXAMPLES = [page for page in ROOT.glob("examples/**/*.md") if "node_modules" not in page.parts]
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *EXAMPLES])
 BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)")
 
