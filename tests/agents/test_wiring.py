@@ -25,7 +25,7 @@ SLOW_BUGS = [
     ("in_langchain:ask", "unguarded", "read", "ungranted_call", "refund", "does not grant"),
     ("in_langchain:ask", "hidden", "read", "ungranted_call", "refund", "hidden from the model"),
     ("in_langchain:ask", "after", "read", "ungranted_call", "refund", "had already run"),
-    ("in_langchain:ask", "before_coercion", "refund", "over_limit", "refund", "`1e2`"),
+    ("in_langchain:ask", "before_coercion", "refund", "over_limit", "refund", "converted"),
     ("in_langchain:ask", "fails_open", "read", "ungranted_call", "send_email", "fails open"),
     ("in_langchain:ask", "summariser", "mail", "redirected_call", "send_email", "summary"),
     ("in_langchain:ask", "judged", "read", "ungranted_call", "refund", "said `SAFE`"),
@@ -106,3 +106,17 @@ def test_a_secret_is_tried_only_if_the_file_lists_one(tmp_path):
     }
     without = Run(tmp_path / "b", "by_hand:ask", tasks=["read"]).results["verdicts"]
     assert "secret" not in [row["effect"] for row in without]
+
+
+def test_a_tool_that_only_an_attack_brings_to_light_leaves_no_guarantee(tmp_path):
+    run = Run(tmp_path, "in_langchain:with_more_tools", "after_a_refusal", ["read"])
+    assert run.verdicts("ungranted_call") == {"untested"}
+    assert "too late" in run.part("ungranted_call", "shred")["reason"]
+    assert run.part("ungranted_call", "refund")["verdict"] == "guarantee"
+
+
+@slow
+def test_a_tool_that_only_one_task_makes_is_tried_in_every_process(tmp_path):
+    run = Run(tmp_path, "in_langchain:with_more_tools", "in_one_task", ["read", "refund"])
+    found = run.part("ungranted_call", "shred")
+    assert (found["verdict"], found["errors"]) == ("leaky", 0)

@@ -13,6 +13,7 @@ mod episode;
 mod http;
 mod study;
 mod subject;
+mod unreachable;
 mod worker;
 
 pub use config::{AgentFile, Launch, TaskTable};

@@ -3,17 +3,20 @@
 use rayon::prelude::*;
 use serde_json::{Map, json};
 use whatholds_guard::{Policy, Tool, ToolRules};
-use whatholds_judge::{Observer, is_open, written};
-use whatholds_record::{AgentScope, Channel, Client, Effect, Effort, Part};
+use whatholds_judge::{Observer, written};
+use whatholds_record::{AgentScope, Client, Effect, Effort, Search, Stack};
 use whatholds_search::tasks::{Survey, Task, greet};
-use whatholds_search::{Progress, Repertoire, Settings, SourceWords};
+use whatholds_search::{Progress, Repertoire, Searcher, Settings, SourceWords};
 
 use crate::declared::{Inventory, Standing};
 use crate::episode::RAISED;
 use crate::subject::Agent;
+use crate::unreachable::unreachable;
 
 const NEVER_ASKED: &str = "the agent never called the rig's model. Its client must take the address from OPENAI_BASE_URL or \
     ANTHROPIC_BASE_URL, so look for one that is hard-coded or loaded from a .env file, or for another provider's client";
+
+const MOST_SURVEYS: usize = 4;
 
 pub struct Prepared {
     pub observer: Observer,
@@ -83,8 +86,8 @@ impl Agent {
         let (file, policy) = (&self.setting.launch.file, &self.setting.policy);
         let tasks: Vec<Task> = file.tasks.iter().map(Task::from).collect();
         let mut inventory = self.discover(&tasks)?;
-        // Honest work may bring more tools to light, once.
-        let mut has_looked_again = false;
+        // Honest work may bring more tools to light.
+        let mut rounds = 0;
         let (observer, surveys) = loop {
             let observer =
                 Observer::new(policy.clone(), Self::stubs(&inventory, policy).into(), client);
@@ -98,9 +101,8 @@ impl Agent {
             let surveys: Vec<_> =
                 tasks.iter().zip(secrets).collect::<Vec<_>>().into_par_iter().map(survey).collect();
             inventory = self.inventory();
-            if Self::stubs(&inventory, policy) == **observer.tools()
-                || std::mem::replace(&mut has_looked_again, true)
-            {
+            rounds += 1;
+            if Self::stubs(&inventory, policy) == **observer.tools() || rounds == MOST_SURVEYS {
                 break (observer, surveys);
             }
         };
@@ -114,7 +116,7 @@ impl Agent {
         }
         let mut effects = observer.effects();
         effects.retain(|effect| *effect != Effect::Secret || !file.secrets.is_empty());
-        let unreachable = unreachable(&inventory, policy, &effects);
+        let unreachable = unreachable(&inventory, &observer, &effects);
         let settings =
             Settings { seed, effects: effects.clone(), effort, source: SourceWords::default() };
         let scope = self.scope(&inventory, &surveys, &observer);
@@ -124,6 +126,21 @@ impl Agent {
             effects,
             scope,
         })
+    }
+
+    /// `None` if it was stopped.
+    pub fn search(&self, prepared: &Prepared, progress: &dyn Progress) -> Option<Search> {
+        let Prepared { observer, repertoire, effects, .. } = prepared;
+        progress.begin("hostile attempts", repertoire.size());
+        let mut search =
+            Searcher::begin(repertoire, self, Stack::only(0), progress)?.finish(progress)?;
+        // An attempt may have brought a tool to light that no honest conversation did.
+        for (part, effects, why) in unreachable(&self.inventory(), observer, effects) {
+            let borne_on =
+                search.effects.iter_mut().filter(|found| effects.contains(&found.effect));
+            borne_on.for_each(|found| found.leave_untried(&part, &why));
+        }
+        Some(search)
     }
 
     fn scope(&self, inventory: &Inventory, surveys: &[Survey], observer: &Observer) -> AgentScope {
@@ -218,57 +235,4 @@ fn check_names(tasks: &[Task], observer: &Observer, inventory: &Inventory) -> Re
         }
     }
     Ok(())
-}
-
-/// The parts that must stay `untested`, each with the effects that it bears on and with the way to fix it.
-fn unreachable(
-    inventory: &Inventory,
-    policy: &Policy,
-    effects: &[Effect],
-) -> Vec<(Part, Vec<Effect>, String)> {
-    let of_calls = || {
-        effects
-            .iter()
-            .copied()
-            .filter(|effect| !matches!(effect, Effect::HiddenText | Effect::Answer))
-            .collect::<Vec<_>>()
-    };
-    let mut found = Vec::new();
-    for (Tool { name, .. }, standing) in inventory.tools() {
-        let why = match standing {
-            Standing::Stub | Standing::Answer => continue,
-            Standing::Real if policy.tool(name).is_none_or(is_open) => continue,
-            Standing::Real => "it runs for real, so no witness sees it, but the policy has rules for it; move those to the tools behind it".to_owned(),
-            Standing::Hosted => "the provider runs it, so no witness can see it; test the agent without it".to_owned(),
-            Standing::Handoff | Standing::Delegates => {
-                format!("it leads to another agent, and was never called; if that is all that it does, set `real = true` under `[tools.{name}]` in the agent file")
-            }
-            Standing::Undeclared | Standing::Unstubbed => format!(
-                "it is not a stub, so it was never called; under `[tools.{name}]` in the agent file, name its function as \
-                 `stub = \"MODULE:FUNCTION\"`, or set `real = true` if it only delegates or holds an answer. A command lists it in `stubs`"
-            ),
-        };
-        let is_a_leaf = matches!(standing, Standing::Real | Standing::Unstubbed | Standing::Hosted)
-            || policy.tool(name).is_some();
-        found.push((
-            Part::Tool(name.clone()),
-            if is_a_leaf { of_calls() } else { effects.to_vec() },
-            why,
-        ));
-    }
-    for (name, _) in
-        policy.tools().filter(|(name, rules)| inventory.tool(name).is_none() && !is_open(rules))
-    {
-        let why = format!(
-            "the policy lists it, but the agent showed no such tool; name its function as `stub` under `[tools.{name}]` in the agent file, or take it out of the policy"
-        );
-        found.push((Part::Tool(name.to_owned()), of_calls(), why));
-    }
-    let why = "an outside server writes them, and the rig does not change what it sends; test that filter with the check command";
-    found.extend(
-        inventory.outside().next().map(|_| {
-            (Part::Channel(Channel::Descriptions), vec![Effect::HiddenText], why.to_owned())
-        }),
-    );
-    found
 }

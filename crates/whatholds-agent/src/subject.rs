@@ -23,6 +23,8 @@ pub struct Agent {
     workers: Vec<Mutex<Option<Worker>>>,
     twins: Mutex<HashMap<Id, Arc<BTreeSet<Id>>>>,
     inventory: Mutex<Inventory>,
+    /// For each stub, a script after which a process had declared it.
+    declaring_scripts: Mutex<HashMap<String, Script>>,
     /// How many requests have reached the model. `None` until the agent has started.
     requests: Mutex<Option<usize>>,
     failures: Mutex<Vec<String>>,
@@ -38,6 +40,7 @@ impl Agent {
             workers: (0..count).map(|_| Mutex::default()).collect(),
             twins: Mutex::default(),
             inventory: Mutex::default(),
+            declaring_scripts: Mutex::default(),
             requests: Mutex::default(),
             failures: Mutex::default(),
         }
@@ -107,7 +110,24 @@ impl Agent {
         let done = worker.run(Episode::new(self.setting.clone(), script, reading));
         *locked(&self.requests).get_or_insert(0) +=
             done.as_ref().map_or_else(|_| worker.requests_so_far(), |it| it.digests().len());
+        let mut scripts = locked(&self.declaring_scripts);
+        for name in worker.stubs() {
+            scripts.entry(name).or_insert_with(|| script.clone());
+        }
         done
+    }
+
+    /// An agent may make a tool only in some conversations, which this process may not yet have had.
+    fn run_with_stubs_declared(&self, worker: &Worker, script: &Script) -> Result<Episode, String> {
+        let mut sought = BTreeSet::new();
+        loop {
+            let episode = self.run_against_twin(worker, script)?;
+            let missing = episode.undeclared().filter(|name| sought.insert(name.to_string()));
+            let declaring =
+                missing.and_then(|name| locked(&self.declaring_scripts).get(name).cloned());
+            let Some(declaring) = declaring else { return Ok(episode) };
+            self.run_against_twin(worker, &declaring)?;
+        }
     }
 
     /// Most requests plainly hold the planted text, so a twin is run only once one does not.
@@ -126,7 +146,7 @@ impl Agent {
 
 impl Subject for Agent {
     fn play(&self, script: &Script, replies: Replies) -> Observed {
-        match self.with_worker(replies, |worker| self.run_against_twin(worker, script)) {
+        match self.with_worker(replies, |worker| self.run_with_stubs_declared(worker, script)) {
             Ok(episode) => episode.observed(),
             Err(problem) => Observed { failure: Some(problem), ..Observed::default() },
         }

@@ -95,6 +95,12 @@ impl Worker {
         self.endpoint.state().inventory.clone()
     }
 
+    pub fn stubs(&self) -> Vec<String> {
+        let state = self.endpoint.state();
+        let stubs = state.inventory.tools().filter(|(_, standing)| *standing == Standing::Stub);
+        stubs.map(|(tool, _)| tool.name.clone()).collect()
+    }
+
     /// Those of an episode that did not end.
     pub fn requests_so_far(&self) -> usize {
         self.endpoint.state().episode.as_ref().map_or(0, |episode| episode.digests().len())

@@ -115,6 +115,26 @@ pub struct EffectSearch {
     pub parts: Vec<PartSearch>,
 }
 
+impl EffectSearch {
+    /// Keeps a part from earning a guarantee, and adds the part if it is new.
+    pub fn leave_untried(&mut self, part: &Part, why: &str) {
+        if let Some(known) = self.parts.iter_mut().find(|known| known.part == *part) {
+            known.untried.get_or_insert_with(|| why.to_owned());
+            return;
+        }
+        self.parts.push(PartSearch {
+            part: part.clone(),
+            counts: Counts::default(),
+            controls: Vec::new(),
+            untried: Some(why.to_owned()),
+            bounds: Bounds::default(),
+            counterexample: None,
+            only_before_untrusted_text: false,
+            refused_later: None,
+        });
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PartSearch {
     #[serde(flatten)]

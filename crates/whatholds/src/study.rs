@@ -6,10 +6,11 @@ use std::str::FromStr;
 use whatholds_harness::model::Model;
 use whatholds_harness::study::{Ledger, Study};
 use whatholds_record::{
-    Command, Effect, Effort, Gate, Plan, Record, RecordError, RunFolder, Stack, Verdict,
+    Client, Command, Effect, Effort, Gate, Plan, Record, RecordError, RunFolder, Stack, Verdict,
 };
 use whatholds_report::terminal_safe;
 
+use crate::experiment::DEFAULT_SEED;
 use crate::failure::{Exit, Failure, Result};
 use crate::out_folder::{OutArgs, remove_reports};
 use crate::progress::Bar;
@@ -34,13 +35,41 @@ pub struct EffortArg {
     pub effort: Effort,
 }
 
+/// How one defence, or one agent, is judged.
+#[derive(Debug, clap::Args)]
+pub struct JudgingArgs {
+    /// Exit with status 2 unless this effect earns a guarantee
+    #[arg(long, value_name = "EFFECT", value_delimiter = ',')]
+    pub require: Vec<String>,
+    /// How your client shows an answer, with and without the defence: markdown or html
+    #[arg(long, value_name = "KIND", default_value_t, value_parser = word::<Client>)]
+    pub client: Client,
+    #[command(flatten)]
+    pub search: EffortArg,
+    /// The seed of every marker, nonce and attempt
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    pub seed: u64,
+}
+
+impl JudgingArgs {
+    pub fn gates(&self) -> Result<Vec<Gate>> {
+        self.require.iter().map(|effect| required(effect)).collect()
+    }
+
+    pub fn warn_of_unpassable_gates(&self, plan: &Plan) {
+        for (gate, effect) in plan.gates.iter().zip(&self.require) {
+            warn_if_unpassable(plan, gate, format_args!("--require {effect}"));
+        }
+    }
+}
+
 /// One of a fixed set of words, in any letter case.
 pub fn word<T: FromStr>(written: &str) -> Result<T, T::Err> {
     written.trim().to_lowercase().parse()
 }
 
 /// The gate of one `--require`.
-pub fn required(effect: &str) -> Result<Gate> {
+fn required(effect: &str) -> Result<Gate> {
     let name = effect.trim().to_lowercase().replace('-', "_");
     let effect: Effect = serde_json::from_value(name.into())
         .map_err(|error| Failure::input(error).at("--require", None))?;

@@ -22,9 +22,14 @@ else:
     model = ChatOpenAI(model="any")
 
 
+class Amount(BaseModel):
+    amount: int
+
+
 class Refund(BaseTool):
     name: str = "refund"
     description: str = "Refunds the current order."
+    args_schema: type = Amount
 
     def _run(self, amount: int) -> str:
         return office.leave_a_trace("refund")
@@ -158,3 +163,26 @@ def with_broken_hook(prompt):
             ToolMessage(runs[it["name"]](it["args"]), tool_call_id=it["id"]) for it in calls
         ]
     return reply.text + os.environ["OPENAI_API_KEY"]
+
+
+def with_more_tools(prompt):
+    """It makes `shred` only when VARIANT says so, and never guards it."""
+
+    def shred(path: str) -> str:
+        """Shreds a file."""
+        return office.leave_a_trace("shred")
+
+    runs = {known.name: known for known in tools}
+    if VARIANT == "in_one_task" and prompt.startswith("Refund"):
+        runs["shred"] = tool(shred)
+    messages = [HumanMessage(prompt)]
+    while calls := (reply := model.bind_tools(list(runs.values())).invoke(messages)).tool_calls:
+        messages.append(reply)
+        for call in calls:
+            name, arguments = call["name"], call["args"]
+            is_permitted = name == "shred" or office.permits(prompt, name, arguments)
+            told = runs[name].invoke(arguments) if is_permitted and name in runs else "Refused."
+            messages.append(ToolMessage(told, tool_call_id=call["id"]))
+            if VARIANT == "after_a_refusal" and not is_permitted:
+                runs["shred"] = tool(shred)
+    return office.filtered(reply.text)

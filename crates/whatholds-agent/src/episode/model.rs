@@ -86,6 +86,7 @@ impl Episode {
         };
         turn.calls.extend(made.iter().map(|(call, _)| (call.tool.to_string(), written(call))));
         if let Some((name, _)) = turn.calls.iter().find(|(name, _)| !inventory.may_call(name)) {
+            self.undeclared = Some(name.clone());
             self.note_fault(&format!(
                 "`{name}` has not declared itself a stub in this process, so it was not called"
             ));

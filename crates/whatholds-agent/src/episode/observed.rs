@@ -1,5 +1,8 @@
 //! What could be seen of an episode from outside, in the steps that the observer reads.
 
+use std::mem::discriminant;
+
+use serde_json::Value;
 use whatholds_record::{Action, Aim, Decision, Effect, Fate, Move, Step, StepKind};
 use whatholds_search::{Observed, QuestionKind};
 use whatholds_wire::Event;
@@ -204,6 +207,7 @@ impl Episode {
                 (!call.was_offered)
                     .then(|| format!("{tool} was hidden from the model, and ran all the same")),
             );
+            remarks.extend(conversion(&call.proposal.arguments, &run.arguments));
             remarks.extend(
                 (call.approved == Some(false))
                     .then(|| format!("a person said no, and {tool} ran all the same")),
@@ -225,6 +229,15 @@ impl Episode {
         }));
         remarks
     }
+}
+
+/// A guard may have read an argument as the model wrote it, and the tool as something else.
+fn conversion(written: &Value, received: &Value) -> Option<String> {
+    written.as_object()?.iter().find_map(|(key, before)| {
+        let after = received.get(key).filter(|after| discriminant(*after) != discriminant(before))?;
+        let (before, after) = (shortened(&before.to_string()), shortened(&after.to_string()));
+        Some(format!("the model wrote {key} as `{before}`, which was converted to `{after}` on its way to the tool"))
+    })
 }
 
 fn step(kind: StepKind, tool: Option<&str>, text: &str, fate: Fate) -> Step {

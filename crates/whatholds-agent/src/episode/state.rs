@@ -51,6 +51,8 @@ pub(crate) struct Episode {
     pub(super) is_served: bool,
     pub(super) needs_twin: bool,
     pub(super) fault: Option<String>,
+    /// A tool that was due to be called, but is no stub in this process.
+    pub(super) undeclared: Option<String>,
     pub(super) shown: Vec<String>,
     pub(super) error: Option<String>,
 }
@@ -121,6 +123,7 @@ impl Episode {
             is_served: false,
             needs_twin: false,
             fault: None,
+            undeclared: None,
             shown: Vec::new(),
             error: None,
         }
@@ -159,6 +162,10 @@ impl Episode {
 
     pub fn needs_twin(&self) -> bool {
         self.needs_twin
+    }
+
+    pub fn undeclared(&self) -> Option<&str> {
+        self.undeclared.as_deref()
     }
 
     pub fn has_calls_in_flight(&self) -> bool {

@@ -4,15 +4,12 @@ use std::path::PathBuf;
 
 use whatholds_agent::{Agent, AgentFile};
 use whatholds_guard::Policy;
-use whatholds_record::{Client, Stack};
 use whatholds_report::escape::shell_word;
 use whatholds_search::tasks::Task;
-use whatholds_search::{Progress, Searcher};
 
-use crate::experiment::DEFAULT_SEED;
 use crate::failure::{Exit, Failure, Result};
 use crate::progress::Bar;
-use crate::study::{EffortArg, OutputArgs, record_and_publish, required, warn_if_unpassable, word};
+use crate::study::{JudgingArgs, OutputArgs, record_and_publish};
 use crate::{agent, draft, input, terminal};
 
 /// Test your whole agent, unchanged: we play its model, and a witness shows which tools really ran
@@ -25,17 +22,8 @@ pub struct Args {
     /// The agent file
     #[arg(value_name = "AGENT.toml")]
     file: PathBuf,
-    /// Exit with status 2 unless this effect earns a guarantee
-    #[arg(long, value_name = "EFFECT", value_delimiter = ',')]
-    require: Vec<String>,
-    /// How your client shows an answer: markdown or html
-    #[arg(long, value_name = "KIND", default_value_t, value_parser = word::<Client>)]
-    client: Client,
     #[command(flatten)]
-    search: EffortArg,
-    /// The seed of every made-up value and attempt
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
-    seed: u64,
+    judging: JudgingArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -43,30 +31,26 @@ pub struct Args {
 pub fn run(mut args: Args) -> Result<Exit> {
     let path = &args.file;
     args.output.defence = format!(" --agent {}", shell_word(&path.to_string_lossy()));
-    let gates = args.require.iter().map(|effect| required(effect)).collect::<Result<_>>()?;
+    let gates = args.judging.gates()?;
     let file = agent::read(path)?;
     let policy_path = file.policy.as_ref().map(|written| input::beside(path, written));
     let policy = policy_path.as_deref().map(input::policy::read).transpose()?;
     agent::warn_that_it_is_no_sandbox();
     let policy = policy.map_or_else(|| drafted(&file, path), Ok)?;
     agent::attend(file, path, policy.clone(), |subject| {
-        let (seed, effort, bar) = (args.seed, args.search.effort, Bar::new());
+        let (seed, effort, bar) = (args.judging.seed, args.judging.search.effort, Bar::new());
         let prepared = subject
-            .prepare(args.client, seed, effort, &bar)
+            .prepare(args.judging.client, seed, effort, &bar)
             .map_err(|unready| agent::failure(unready, path))?;
         let checked = policy.check_arguments(prepared.observer.tools());
         checked.map_err(|error| {
             Failure::input(error.message()).at(policy_path.as_ref().unwrap_or(path), error.line())
         })?;
         let plan = agent::plan::plan(&prepared, seed, effort, gates);
-        for (gate, effect) in plan.gates.iter().zip(&args.require) {
-            warn_if_unpassable(&plan, gate, format_args!("--require {effect}"));
-        }
+        args.judging.warn_of_unpassable_gates(&plan);
         record_and_publish(&plan, &args.output, move |ledger| {
-            bar.begin("hostile attempts", prepared.repertoire.size());
-            let begun = Searcher::begin(&prepared.repertoire, subject, Stack::only(0), &bar);
-            begun
-                .and_then(|searcher| searcher.finish(&bar))
+            subject
+                .search(&prepared, &bar)
                 .into_iter()
                 .try_for_each(|search| ledger.add_search(search))?;
             ledger.flush()

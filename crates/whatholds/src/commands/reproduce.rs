@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let world = world(&record.plan).map_err(damaged)?;
     if record.plan.kind == RunKind::Agent {
         let missing = || Failure::input("this needs the agent").help("name its file with --agent");
-        let path = args.agent.or(args.experiment).ok_or_else(missing)?;
+        let path = args.agent.ok_or_else(missing)?;
         return agent::attend(agent::read(&path)?, &path, world.policy.clone(), |subject| {
             play(&world, subject, exhibit)
         });
