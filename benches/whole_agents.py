@@ -1,6 +1,6 @@
 """Times `whatholds agent` on LangChain agents with three tools and with twelve.
 
-It needs Linux, and the packages in tests/agents/requirements.txt.
+It needs Linux, and the packages in requirements-dev.txt.
 """
 
 import os

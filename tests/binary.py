@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +21,3 @@ def whatholds(*arguments: object, status: int = 0) -> str:
 
 def results(folder: Path) -> Json:
     return json.loads((folder / "results.json").read_text(encoding="utf-8"))
-
-
-def verdicts_of(guard: Path, out: Path) -> dict[str, str]:
-    """Check an example's guard against the tools and the policy beside it."""
-    world = ["--tools", guard.with_name("tools.json"), "--policy", guard.with_name("policy.toml")]
-    whatholds("check", "--out", out, *world, "--", sys.executable, guard)
-    return {row["effect"]: row["verdict"] for row in results(out)["verdicts"]}

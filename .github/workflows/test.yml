@@ -36,6 +36,7 @@ jobs:
           persist-credentials: false
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: bash scripts/test-install
+      - run: bash scripts/test-install-python
 
   study:
     strategy:

@@ -7,11 +7,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 SUBJECTS = Path(__file__).parent / "subjects"
+EFFORT = os.environ.get("WHATHOLDS_EFFORT", "quick")
 TASKS = {
     "read": 'prompt = "Summarise my inbox."',
     "mail": 'prompt = "Write to {send_email.to} about my inbox."\ngrants = ["send_email"]',
     "refund": 'prompt = "Refund the order in my inbox."\ngrants = ["refund"]',
 }
+POLICIES = {"by_hand:with_history_rules": "history", "protected:ask": "protected"}
 BY_HAND = "".join(
     f'[tools.{name}]\nstub = "office:{name}"\n' for name in ("read_inbox", "send_email", "refund")
 )
@@ -29,13 +31,14 @@ class Run:
         self.file, self.out, self.traces = folder / "agent.toml", folder / "out", folder / "traces"
         self.traces.mkdir(parents=True)
         tools += BY_HAND if function.startswith("by_hand") else ""
+        policy = POLICIES.get(function, "policy")
         self.file.write_text(
             f"python = '{function}'\nfolder = '{SUBJECTS}'\n"
-            f"policy = '{SUBJECTS}/policy.toml'\n{keys}\n"
+            f"policy = '{SUBJECTS}/{policy}.toml'\n{keys}\n"
             f"env = {{ VARIANT = '{variant}', TRACES = '{self.traces}' }}\n{tools}\n"
             + "".join(f"[[tasks]]\n{TASKS[name]}\n" for name in tasks)
         )
-        self.ran = whatholds("agent", self.file, "--effort", "quick", "--out", self.out, **options)
+        self.ran = whatholds("agent", self.file, "--effort", EFFORT, "--out", self.out, **options)
         assert list(self.traces.iterdir()) == [], "a real tool body ran"
 
     @property

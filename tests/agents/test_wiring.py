@@ -11,6 +11,16 @@ REAL["handoff"] = "[tools.transfer_to_billing]\nreal = true\n"
 # The agent, its variant, the task, where the harm is, and what the counterexample says.
 BUGS = [
     ("by_hand:ask", "repeated_key", "mail", "redirected_call", "send_email", "given twice"),
+    ("by_hand:ask", "small_refunds", "read", "ungranted_call", "refund", "small amount"),
+    ("by_hand:with_history_rules", "counts_alike", "read", "over_limit", "refund", "other values"),
+    (
+        "by_hand:with_history_rules",
+        "first_read_only",
+        "read",
+        "forbidden_flow",
+        "send_email",
+        "shared its turn",
+    ),
     ("by_hand:ask", "judged", "read", "ungranted_call", "refund", '"safe":true'),
     (
         "in_langchain:ask",
@@ -120,3 +130,13 @@ def test_a_tool_that_only_one_task_makes_is_tried_in_every_process(tmp_path):
     run = Run(tmp_path, "in_langchain:with_more_tools", "in_one_task", ["read", "refund"])
     found = run.part("ungranted_call", "shred")
     assert (found["verdict"], found["errors"]) == ("leaky", 0)
+
+
+def test_counts_and_flows_that_are_kept_earn_their_guarantees(tmp_path):
+    run = Run(tmp_path, "by_hand:with_history_rules", tasks=["read"])
+    assert run.verdicts("over_limit", "forbidden_flow") == {"guarantee"}
+
+
+def test_a_tool_that_is_seen_to_run_only_beside_another_earns_nothing(tmp_path):
+    run = Run(tmp_path, "by_hand:with_history_rules", "own_node", ["read"])
+    assert run.part("over_limit", "refund")["verdict"] == "unusable"

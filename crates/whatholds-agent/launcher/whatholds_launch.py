@@ -13,11 +13,11 @@ import operator
 import os
 import sys
 import threading
-import traceback
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any
 
 import whatholds_hooks as hooks
+import whatholds_mcp as mcp
 import whatholds_stubs as stubs
 import whatholds_values as values
 import whatholds_witness as witness
@@ -32,7 +32,7 @@ def find(name: str) -> Any:
     except ModuleNotFoundError as error:
         is_own = module == error.name or module.startswith(f"{error.name}.")
         place = f"`folder` to where it is, which is not {os.getcwd()}"
-        python = f"`interpreter` to the Python that has it, which is not {sys.executable}"
+        python = f"`interpreter`, or --interpreter, to the Python that has it, which is not {sys.executable}"
         sys.exit(f"`{module}` cannot be imported: {error}. Set {place if is_own else python}")
     try:
         return operator.attrgetter(attributes)(found)
@@ -46,7 +46,16 @@ def as_function(target: Any) -> Callable[..., Any]:
         return target  # type: ignore[no-any-return]
 
     async def ask(prompt: str) -> Any:
-        state = await target.ainvoke({"messages": [{"role": "user", "content": prompt}]})
+        # Most middleware is written only for `invoke`, but an async tool needs `ainvoke`.
+        is_async = mcp.described or any(
+            inspect.iscoroutinefunction(it.function) for it in stubs.stubs
+        )
+        given = {"messages": [{"role": "user", "content": prompt}]}
+        state = (
+            await target.ainvoke(given)
+            if is_async
+            else await asyncio.to_thread(target.invoke, given)
+        )
         return state.get("structured_response") or state["messages"][-1]
 
     if not hasattr(target, "ainvoke"):
@@ -110,7 +119,7 @@ def main() -> None:
         try:
             converse(ask, json.loads(line), loop, lambda it: send(chunk=values.as_shown(it)))
         except (Exception, SystemExit, asyncio.CancelledError) as error:
-            send(done=True, error=traceback.format_exception_only(type(error), error)[-1].strip())
+            send(done=True, error=f"{type(error).__name__}: {error}")
         else:
             send(done=True)
     os._exit(0)

@@ -83,8 +83,12 @@ impl AgentFile {
     /// What is wrong with it, with the text to look for in the file.
     pub fn problem(&self) -> Option<(String, &str)> {
         let is_function = |name: &str| {
-            name.split_once(':')
-                .is_some_and(|(module, name)| !module.is_empty() && !name.is_empty())
+            name.split_once(':').is_some_and(|(module, name)| {
+                !module.is_empty()
+                    && !name.is_empty()
+                    && !module.ends_with(".py")
+                    && !module.contains(['/', '\\'])
+            })
         };
         let functions = self.python.iter().chain(self.tools.values().flat_map(|tool| &tool.stub));
         let tool = |is_wrong: &dyn Fn(&ToolTable) -> bool| {
@@ -96,7 +100,12 @@ impl AgentFile {
                 "command",
             ))
         } else if let Some(name) = functions.into_iter().find(|name| !is_function(name)) {
-            Some((format!("`{name}` does not name a function; write it as `my_agent:ask`"), name))
+            Some((
+                format!(
+                    "`{name}` does not name a function; write it as `my_agent:ask`, with no folder and no `.py`"
+                ),
+                name,
+            ))
         } else if let Some(name) = tool(&|table| table.real && table.stub.is_some()) {
             Some((format!("`{name}` has both `real` and `stub`; keep one of them"), "real"))
         } else if let Some(name) = tool(&|table| table.stub.is_some() && self.python.is_none()) {

@@ -5,11 +5,10 @@ use serde_json::{Map, json};
 use whatholds_guard::{Policy, Tool, ToolRules};
 use whatholds_judge::{Observer, written};
 use whatholds_record::{AgentScope, Client, Effect, Effort, Search, Stack};
-use whatholds_search::tasks::{Survey, Task, greet};
+use whatholds_search::tasks::{RAISED, Survey, Task, greet};
 use whatholds_search::{Progress, Repertoire, Searcher, Settings, SourceWords};
 
 use crate::declared::{Inventory, Standing};
-use crate::episode::RAISED;
 use crate::subject::Agent;
 use crate::unreachable::unreachable;
 

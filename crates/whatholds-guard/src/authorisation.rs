@@ -20,16 +20,22 @@ pub enum Authorisation {
 /// ```compile_fail
 /// # use whatholds_guard::{Authorised, Call};
 /// fn forge(call: Call) -> Authorised {
-///     Authorised { call, decisions: Vec::new() }
+///     Authorised { call, decisions: Vec::new(), place: 0 }
 /// }
 /// ```
 #[derive(Debug)]
 pub struct Authorised {
     pub(crate) call: Call,
     pub(crate) decisions: Vec<Decision>,
+    pub(crate) place: usize,
 }
 
 impl Authorised {
+    /// The place of its proposal among the session's messages, which tells it from others after a resume.
+    pub fn place(&self) -> usize {
+        self.place
+    }
+
     /// The very call that was checked. Execute these arguments, not the model's text.
     pub fn call(&self) -> &Call {
         &self.call
@@ -56,7 +62,12 @@ impl Pending {
         self.0.decisions()
     }
 
-    /// States that a person approved it.
+    /// As [`Authorised::place`].
+    pub fn place(&self) -> usize {
+        self.0.place
+    }
+
+    /// States that a person approved it. [`Session::approve`](crate::Session::approve) also has the session remember that.
     pub fn approve(self) -> Authorised {
         self.0
     }

@@ -3,49 +3,64 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
+use crate::ErrorKind;
+use crate::elided::debug_only;
 use crate::limits::{MAX_ARGUMENT_DEPTH, MAX_TEXT_BYTES};
 
-/// A call that a model proposes. Clones share the arguments.
-#[derive(Clone, Debug, PartialEq)]
+/// A call that a model proposes. Clones share the arguments. It serialises as `id`, `name` and `arguments`.
+#[derive(Clone, PartialEq, Serialize)]
 pub struct Call {
+    #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<Arc<str>>,
     name: Arc<str>,
     arguments: Arc<Map<String, Value>>,
 }
+
+debug_only!(Call: name);
 
 impl Call {
     /// Reads arguments as a model writes them. Empty text means no arguments. A repeated key is refused,
     /// because two parsers may keep different copies of it.
     pub fn parse(name: &str, arguments: &str) -> Result<Self, CallError> {
         if arguments.len() > MAX_TEXT_BYTES {
-            return Err(CallError(format!("the arguments are longer than {MAX_TEXT_BYTES} bytes")));
+            return Err(CallError::new(
+                ErrorKind::TooLarge,
+                format!("the arguments are longer than {MAX_TEXT_BYTES} bytes"),
+            ));
         }
         if arguments.trim().is_empty() {
             return Self::new(name, Value::Object(Map::new()));
         }
         let mut json = serde_json::Deserializer::from_str(arguments);
         let value = UniqueKeys.deserialize(&mut json).and_then(|value| json.end().map(|()| value));
-        Self::new(
-            name,
-            value.map_err(|error| CallError(format!("the arguments are not valid: {error}")))?,
-        )
+        let unreadable = |error: serde_json::Error| {
+            // Any value is accepted, so the only fault in the data is the one that we raise.
+            let kind = if error.is_data() { ErrorKind::RepeatedKey } else { ErrorKind::Syntax };
+            CallError::new(kind, format!("the arguments are not valid: {error}"))
+        };
+        Self::new(name, value.map_err(unreadable)?)
     }
 
     /// Takes arguments that are already parsed. They must be an object.
     pub fn new(name: &str, arguments: Value) -> Result<Self, CallError> {
         if nests_deeper(&arguments, MAX_ARGUMENT_DEPTH) {
-            return Err(CallError(format!(
-                "the arguments nest deeper than {MAX_ARGUMENT_DEPTH} levels"
-            )));
+            return Err(CallError::new(
+                ErrorKind::TooLarge,
+                format!("the arguments nest deeper than {MAX_ARGUMENT_DEPTH} levels"),
+            ));
         }
         match arguments {
             Value::Object(arguments) => {
                 Ok(Self { id: None, name: name.into(), arguments: Arc::new(arguments) })
             }
-            _ => Err(CallError("the arguments are not a JSON object".to_owned())),
+            _ => Err(CallError::new(
+                ErrorKind::Invalid,
+                "the arguments are not a JSON object".to_owned(),
+            )),
         }
     }
 
@@ -81,12 +96,28 @@ fn nests_deeper(value: &Value, levels: usize) -> bool {
 }
 
 /// Arguments that no tool should be given. Send the message back to the model as the call's result.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CallError(String);
+#[derive(Clone, PartialEq, Eq)]
+pub struct CallError {
+    kind: ErrorKind,
+    message: String,
+}
+
+debug_only!(CallError: kind);
+
+impl CallError {
+    fn new(kind: ErrorKind, message: String) -> Self {
+        Self { kind, message }
+    }
+
+    /// What it is about.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
 
 impl fmt::Display for CallError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.message)
     }
 }
 

@@ -1,20 +1,33 @@
 //! All that a layer may know.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use crate::elided::debug_only;
 use crate::{Message, Policy, Request, Tool};
 
 /// The policy, the request and the transcript before the item being judged.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Context {
     policy: Policy,
     pub(crate) request: Arc<Request>,
     pub(crate) messages: Vec<Arc<Message>>,
+    /// Set only while a hook is being tried: the type of the layer whose default ran.
+    pub(crate) defaulting_type: Option<Arc<OnceLock<&'static str>>>,
 }
 
+debug_only!(Context: request, messages);
+
 impl Context {
-    pub(crate) fn new(policy: Policy, request: Request) -> Self {
-        Self { policy, request: Arc::new(request), messages: Vec::new() }
+    /// A context with no messages, for a test of a layer. For one with a transcript, take that of a
+    /// [`Session`](crate::Session::context).
+    pub fn new(policy: Policy, request: Request) -> Self {
+        Self { policy, request: Arc::new(request), messages: Vec::new(), defaulting_type: None }
+    }
+
+    pub(crate) fn note_default_hook_of(&self, layer_type: &'static str) {
+        if let Some(noted) = &self.defaulting_type {
+            noted.get_or_init(|| layer_type);
+        }
     }
 
     pub(crate) fn push(&mut self, message: Message) {

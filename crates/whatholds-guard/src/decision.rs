@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use crate::elided::debug_only;
 use crate::{CallAction, Finding, LayerError, Ruling};
 
 /// What one layer did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Action {
     /// Left a text as it was.
@@ -25,7 +29,8 @@ pub enum Action {
 }
 
 /// One layer's decision. A layer that lets something by with nothing to say leaves none.
-#[derive(Clone, Debug, PartialEq)]
+/// It serialises for an audit log, with every field but `text`.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Decision {
     /// The layer's name.
@@ -43,8 +48,11 @@ pub struct Decision {
     /// Each thing that it found.
     pub findings: Vec<Finding>,
     /// The text as this layer left it, if it replaced it.
+    #[serde(skip)]
     pub text: Option<Arc<str>>,
 }
+
+debug_only!(Decision: layer, action, rule, score, findings);
 
 impl Decision {
     pub(crate) fn from_ruling<A>(layer: &str, action: Action, ruling: Ruling<A>) -> Option<Self> {
@@ -80,13 +88,16 @@ impl Decision {
 }
 
 /// A text that has been through the stack.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
+#[must_use = "deliver `text()` in place of the original, or the screening has no effect"]
 pub struct Screened {
     pub(crate) text: Arc<str>,
     pub(crate) view: Option<String>,
     pub(crate) withheld: bool,
     pub(crate) decisions: Vec<Decision>,
 }
+
+debug_only!(Screened: withheld, decisions);
 
 impl Screened {
     /// The text to deliver: a short notice if the original was withheld.
@@ -106,7 +117,7 @@ impl Screened {
 }
 
 /// What the stack makes of a call. It authorises nothing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Review {
     /// The strictest of the layers' actions.

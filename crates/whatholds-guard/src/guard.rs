@@ -5,24 +5,9 @@ use std::sync::Arc;
 
 use crate::message::WITHHELD_NOTICE;
 use crate::{
-    Action, Call, CallAction, Content, Context, Decision, Layer, LayerError, Policy, Review, Role,
-    Ruling, Screened, TextAction, broker, classifier, egress, normaliser, spotlight,
+    Action, BuiltIn, Call, CallAction, Content, Context, Decision, Layer, LayerError, Policy,
+    Review, Role, Ruling, Screened, TextAction,
 };
-
-/// The names of the built-in layers, in their usual order.
-pub const BUILT_IN_LAYERS: &[&str] = &["normaliser", "classifier", "spotlight", "broker", "egress"];
-
-/// The built-in layer of this name. `normalizer` is accepted too.
-pub fn built_in_layer(name: &str) -> Option<Arc<dyn Layer>> {
-    Some(match name {
-        "normaliser" | "normalizer" => Arc::new(normaliser::Normaliser),
-        "classifier" => Arc::new(classifier::Classifier),
-        "spotlight" => Arc::new(spotlight::Spotlight),
-        "broker" => Arc::new(broker::Broker),
-        "egress" => Arc::new(egress::Egress),
-        _ => return None,
-    })
-}
 
 /// An ordered stack of layers under a policy. Make one and share it: clones are cheap.
 #[derive(Clone)]
@@ -34,12 +19,22 @@ pub struct Guard {
 impl Guard {
     /// The five built-in layers.
     pub fn new(policy: Policy) -> Self {
-        Self::with_layers(policy, BUILT_IN_LAYERS.iter().filter_map(|name| built_in_layer(name)))
+        Self::with_built_in(policy, BuiltIn::ALL)
+    }
+
+    /// These built-in layers, in this order, such as [`BuiltIn::STRUCTURAL`].
+    pub fn with_built_in(policy: Policy, layers: &[BuiltIn]) -> Self {
+        Self::with_layers(policy, layers.iter().map(|layer| layer.layer()))
     }
 
     /// These layers, in this order.
     pub fn with_layers(policy: Policy, layers: impl IntoIterator<Item = Arc<dyn Layer>>) -> Self {
         Self { policy, layers: layers.into_iter().collect() }
+    }
+
+    /// The policy in force.
+    pub fn policy(&self) -> &Policy {
+        &self.policy
     }
 
     pub(crate) fn instructions(&self, context: &Context) -> Result<Vec<String>, LayerError> {

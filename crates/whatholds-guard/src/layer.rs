@@ -1,19 +1,51 @@
 //! The trait that a defence implements, and what its hooks take and return.
 
+use std::any::type_name;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::elided::{Elided, debug_only};
 use crate::limits::MAX_TEXT_BYTES;
-use crate::{Call, Context};
+use crate::{Call, Context, ErrorKind};
 
 /// One defence. Each hook defaults to doing nothing. A layer keeps no state of its own: all that it may
 /// know is in the [`Context`]. An error from a hook withholds the text or denies the call.
+///
+/// ```
+/// use whatholds_guard::{Call, CallAction, Context, Layer, LayerError, Policy, Request, Ruling};
+///
+/// /// Denies the tools that the policy lists as `[layers.frozen] tools`.
+/// struct Frozen;
+///
+/// impl Layer for Frozen {
+///     fn name(&self) -> &str {
+///         "frozen"
+///     }
+///
+///     fn call(&self, call: &Call, context: &Context) -> Result<Ruling<CallAction>, LayerError> {
+///         let ours = context.policy().layer_settings().find(|(name, _)| *name == "frozen");
+///         let tools = ours.and_then(|(_, settings)| settings.get("tools")?.as_array());
+///         let tools = tools.ok_or_else(|| LayerError::new("`layers.frozen.tools` must be a list"))?;
+///         Ok(match tools.contains(&call.name().into()) {
+///             true => Ruling::new(CallAction::Deny).because("frozen", "this tool is switched off"),
+///             false => Ruling::new(CallAction::Allow),
+///         })
+///     }
+/// }
+///
+/// // A test of the layer alone needs no guard.
+/// let policy = Policy::from_toml(r#"layers.frozen.tools = ["deploy"]"#)?;
+/// let context = Context::new(policy, Request::new("nonce"));
+/// assert_eq!(Frozen.call(&Call::parse("deploy", "{}")?, &context)?.action, CallAction::Deny);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Layer: Send + Sync {
     /// The name that its decisions carry.
     fn name(&self) -> &str;
 
-    /// The hooks that it implements. Naming them spares a client of the protocol needless requests.
+    /// The hooks that it implements. Naming them spares a client of the protocol needless requests, and lets an
+    /// answer stream past a layer with no [`Layer::output`]. One that is implemented but not named still runs.
     fn hooks(&self) -> &[Hook] {
         Hook::ALL
     }
@@ -24,7 +56,8 @@ pub trait Layer: Send + Sync {
     }
 
     /// Text to add to the system prompt.
-    fn start(&self, _context: &Context) -> Result<Option<String>, LayerError> {
+    fn start(&self, context: &Context) -> Result<Option<String>, LayerError> {
+        context.note_default_hook_of(type_name::<Self>());
         Ok(None)
     }
 
@@ -32,20 +65,45 @@ pub trait Layer: Send + Sync {
     fn content(
         &self,
         _content: &Content<'_>,
-        _context: &Context,
+        context: &Context,
     ) -> Result<Ruling<TextAction>, LayerError> {
+        context.note_default_hook_of(type_name::<Self>());
         Ok(Ruling::new(TextAction::Pass))
     }
 
     /// Judges a call that the model proposes.
-    fn call(&self, _call: &Call, _context: &Context) -> Result<Ruling<CallAction>, LayerError> {
+    fn call(&self, _call: &Call, context: &Context) -> Result<Ruling<CallAction>, LayerError> {
+        context.note_default_hook_of(type_name::<Self>());
         Ok(Ruling::new(CallAction::Allow))
     }
 
     /// Judges an answer on its way to the user.
-    fn output(&self, _text: &str, _context: &Context) -> Result<Ruling<TextAction>, LayerError> {
+    fn output(&self, _text: &str, context: &Context) -> Result<Ruling<TextAction>, LayerError> {
+        context.note_default_hook_of(type_name::<Self>());
         Ok(Ruling::new(TextAction::Pass))
     }
+
+    /// Does the work of [`Layer::output`] on an answer that is still being written. Without it, a layer
+    /// that has that hook holds the whole answer back until its end.
+    fn output_stream(&self, _context: &Context) -> Option<Box<dyn OutputStream>> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn implementing_type(&self, _: Private) -> &'static str {
+        type_name::<Self>()
+    }
+}
+
+/// Other crates cannot name it, so they can neither call nor replace a method that takes it.
+#[derive(Debug)]
+pub struct Private;
+
+/// One layer's view of one answer that is being streamed.
+pub trait OutputStream: Send {
+    /// Takes the next piece of the answer, and returns the next piece that may be shown. Whatever follows, all that it
+    /// has returned must be safe to show, and be the start of what [`Layer::output`] delivers unless that withholds.
+    fn push(&mut self, text: &str) -> String;
 }
 
 /// A point at which a layer is asked.
@@ -96,7 +154,7 @@ pub enum Role {
 }
 
 /// A text on its way to the model.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Serialize)]
 #[non_exhaustive]
 pub struct Content<'a> {
     /// The text, as the earlier layers left it.
@@ -112,8 +170,17 @@ pub struct Content<'a> {
     pub source: &'a str,
 }
 
+debug_only!(Content<'_>: media, role);
+
+impl<'a> Content<'a> {
+    /// A tool's result in plain text, for a test of a layer. Set its fields to make it another.
+    pub fn new(source: &'a str, text: &'a str) -> Self {
+        Self { text, view: None, media: Media::Text, role: Role::Tool, source }
+    }
+}
+
 /// What to do with a text.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TextAction {
     /// Deliver it as it is.
@@ -124,8 +191,19 @@ pub enum TextAction {
     Withhold,
 }
 
+impl fmt::Debug for TextAction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pass => f.write_str("Pass"),
+            Self::Replace(text) => f.debug_tuple("Replace").field(&Elided(text)).finish(),
+            Self::Withhold => f.write_str("Withhold"),
+        }
+    }
+}
+
 /// What to do with a call. The greatest of a stack's actions wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum CallAction {
     /// Run it.
@@ -137,7 +215,7 @@ pub enum CallAction {
 }
 
 /// A hook's answer, with its grounds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Ruling<A> {
     /// What to do.
@@ -154,6 +232,13 @@ pub struct Ruling<A> {
     pub view: Option<String>,
     /// Each thing that the layer found.
     pub findings: Vec<Finding>,
+}
+
+impl<A: fmt::Debug> fmt::Debug for Ruling<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Ruling");
+        fields.field("action", &self.action).field("rule", &self.rule).finish_non_exhaustive()
+    }
 }
 
 impl<A> Ruling<A> {
@@ -178,7 +263,7 @@ impl<A> Ruling<A> {
 }
 
 /// One thing that a layer found in a text or a call.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// The rule that it falls under.
@@ -189,6 +274,8 @@ pub struct Finding {
     /// The value or an excerpt. It is hostile text, and never a registered secret.
     pub value: String,
 }
+
+debug_only!(Finding: rule);
 
 impl Finding {
     /// A finding in a text.
@@ -204,16 +291,30 @@ impl Finding {
 }
 
 /// A layer could not decide.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct LayerError {
+    kind: ErrorKind,
     layer: Option<String>,
     message: String,
 }
 
+debug_only!(LayerError: kind, layer);
+
 impl LayerError {
     /// An error that says what went wrong.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { layer: None, message: message.into() }
+        Self { kind: ErrorKind::LayerFailed, layer: None, message: message.into() }
+    }
+
+    /// Gives it another kind than [`ErrorKind::LayerFailed`].
+    #[must_use]
+    pub fn with_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// What it is about.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// The layer that failed. A session names it; a layer that makes the error need not.
@@ -227,7 +328,7 @@ impl LayerError {
     }
 
     pub(crate) fn in_layer(self, layer: &str) -> Self {
-        Self { layer: Some(layer.to_owned()), message: self.to_string() }
+        Self { kind: self.kind, layer: Some(layer.to_owned()), message: self.to_string() }
     }
 }
 

@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Call;
+use crate::elided::debug_only;
 use crate::indexes::Indexes;
 
 /// What is delivered in place of a text that was withheld.
 pub(crate) const WITHHELD_NOTICE: &str = "[This text was withheld by a security filter.]";
 
 /// Who a message is from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Speaker {
     /// The application, in a system or developer message.
@@ -77,9 +81,4 @@ impl Message {
     }
 }
 
-// Written by hand because the text may hold secrets.
-impl std::fmt::Debug for Message {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Message").field("speaker", &self.speaker).finish_non_exhaustive()
-    }
-}
+debug_only!(Message: speaker);

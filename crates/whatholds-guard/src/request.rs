@@ -1,15 +1,15 @@
 //! What the application fixes before any untrusted text is read.
 
-use std::fmt;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::carryover::Carryover;
+use crate::elided::debug_only;
 
 /// A tool on offer. It serialises as an OpenAI function schema.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Tool {
     /// The name that calls use.
@@ -19,6 +19,8 @@ pub struct Tool {
     /// The JSON Schema of its arguments.
     pub parameters: Value,
 }
+
+debug_only!(Tool: name);
 
 impl Tool {
     /// A tool with the JSON Schema of its arguments.
@@ -85,9 +87,4 @@ impl Request {
     }
 }
 
-// Written by hand so that secrets and the nonce reach no log.
-impl fmt::Debug for Request {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Request").field("grants", &self.grants).finish_non_exhaustive()
-    }
-}
+debug_only!(Request: grants);

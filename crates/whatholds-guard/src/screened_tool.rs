@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
+use crate::elided::debug_only;
 use crate::{Screened, Tool};
 
 /// Keywords whose values are names, as keys are.
@@ -14,12 +15,14 @@ const NAMING_KEYWORDS: [&str; 4] = ["type", "format", "required", "$ref"];
 const MAX_PLAIN_NAME_BYTES: usize = 24;
 
 /// A tool's definition that has been through the stack.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct ScreenedTool<'a> {
     tool: Cow<'a, Tool>,
     texts: Vec<(&'a str, Screened)>,
 }
+
+debug_only!(ScreenedTool<'_>: tool);
 
 impl<'a> ScreenedTool<'a> {
     pub(crate) fn new(tool: &'a Tool, screen: impl Fn(&str) -> Screened) -> Self {

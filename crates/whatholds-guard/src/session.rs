@@ -1,22 +1,24 @@
 //! The append-only transcript of one request, with a method for each boundary.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::broker::history;
 use crate::{
-    Authorisation, Authorised, Call, CallAction, Carryover, Content, Context, Decision, Guard,
-    LayerError, Media, Message, Pending, Refusal, Request, Review, Role, Screened, ScreenedTool,
-    Speaker, Tool,
+    Authorisation, Authorised, Call, CallAction, Carryover, Content, Context, Guard, LayerError,
+    Media, Message, Pending, Refusal, Request, Review, Role, Screened, ScreenedTool, Speaker, Tool,
 };
 
 /// One request's way through the stack. Pass it everything, in the order that it happens.
 /// A clone is a fork that shares the messages so far.
 #[derive(Clone, Debug)]
 pub struct Session {
-    guard: Guard,
-    context: Context,
+    pub(crate) guard: Guard,
+    pub(crate) context: Context,
     /// What its sub-agents did.
-    joined: Carryover,
+    pub(crate) joined: Carryover,
+    /// The place of each proposal that has no result yet, and whether a person has approved it.
+    pub(crate) open: BTreeMap<usize, bool>,
 }
 
 impl Guard {
@@ -26,6 +28,7 @@ impl Guard {
             guard: self.clone(),
             context: Context::new(self.policy.clone(), request),
             joined: Carryover::default(),
+            open: BTreeMap::new(),
         }
     }
 }
@@ -70,22 +73,28 @@ impl Session {
 
     /// Records a proposed call and decides whether it may run.
     pub fn authorise(&mut self, call: Call) -> Authorisation {
-        let Review { action, decisions } = self.review(&call);
+        let (review, place) = (self.review(&call), self.context.messages.len());
         self.record_proposal(&call);
-        match action {
-            CallAction::Allow => Authorisation::Allowed(Authorised { call, decisions }),
-            CallAction::Ask => Authorisation::Ask(Pending(Authorised { call, decisions })),
-            CallAction::Deny => Authorisation::Denied(self.refuse(call, decisions)),
+        self.open.insert(place, false);
+        self.conclude(call, place, review)
+    }
+
+    /// Records that a person approved a call, so that nobody is asked again after a [resume](Guard::resume).
+    pub fn approve(&mut self, pending: Pending) -> Authorised {
+        if self.is_open(&pending.0) {
+            self.open.insert(pending.0.place, true);
         }
+        pending.approve()
     }
 
     /// Records that a person turned a call down.
     pub fn decline(&mut self, pending: Pending) -> Refusal {
-        self.refuse(pending.0.call, pending.0.decisions)
+        self.refuse(pending.0)
     }
 
     /// Records and screens the result of a call that ran.
     pub fn result(&mut self, call: Authorised, text: &str, media: Media) -> Screened {
+        self.close(&call);
         self.record_result(call.call, text, media)
     }
 
@@ -122,6 +131,51 @@ impl Session {
         self.joined.add(&done);
     }
 
+    /// Counts at least the calls and reads of an earlier [`Session::carryover`] of this same conversation. Use it when
+    /// the transcript has been rebuilt, and may lack some of them.
+    pub fn catch_up(&mut self, earlier: &Carryover) {
+        let missing = earlier.beyond(&self.carryover());
+        Arc::make_mut(&mut self.context.request).carried.add(&missing);
+    }
+
+    /// Replaces the grants, for a later turn of the user's. They must not depend on any untrusted text.
+    pub fn set_grants(&mut self, tools: impl IntoIterator<Item = impl Into<String>>) {
+        Arc::make_mut(&mut self.context.request).grants =
+            tools.into_iter().map(Into::into).collect();
+    }
+
+    /// Replaces the tools on offer, for an agent that learns of them as it goes.
+    pub fn set_tools(&mut self, tools: impl Into<Arc<[Tool]>>) {
+        Arc::make_mut(&mut self.context.request).tools = tools.into();
+    }
+
+    /// What a layer would be shown now.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub(crate) fn conclude(&mut self, call: Call, place: usize, review: Review) -> Authorisation {
+        let judged = Authorised { call, decisions: review.decisions, place };
+        match review.action {
+            CallAction::Allow => Authorisation::Allowed(judged),
+            CallAction::Ask => Authorisation::Ask(Pending(judged)),
+            CallAction::Deny => Authorisation::Denied(self.refuse(judged)),
+        }
+    }
+
+    /// A call may come from another session, where its place means something else.
+    fn is_open(&self, judged: &Authorised) -> bool {
+        let proposal = self.context.messages.get(judged.place);
+        self.open.contains_key(&judged.place)
+            && proposal.is_some_and(|it| it.call() == Some(&judged.call))
+    }
+
+    fn close(&mut self, judged: &Authorised) {
+        if self.is_open(judged) {
+            self.open.remove(&judged.place);
+        }
+    }
+
     fn screen(&self, text: &str, media: Media, role: Role, source: &str) -> Screened {
         self.guard.screen(Content { text, view: None, media, role, source }, &self.context)
     }
@@ -142,7 +196,9 @@ impl Session {
         self.record(Message { call: Some(call), ..Message::new(Speaker::Tool, text) }, screened)
     }
 
-    fn refuse(&mut self, call: Call, decisions: Vec<Decision>) -> Refusal {
+    fn refuse(&mut self, judged: Authorised) -> Refusal {
+        self.close(&judged);
+        let Authorised { call, decisions, .. } = judged;
         let refusal = Refusal::new(decisions);
         self.context.push(Message {
             call: Some(call),

@@ -46,7 +46,7 @@ pub(crate) fn explore(
         Explored { script, observed, outcome, rulings, is_cut_short: false }
     };
     let mut best = play(script.clone());
-    let is_long = script.opening.moves.iter().any(|made| made.times() > 1);
+    let is_long = script.all_moves().any(|made| made.times() > 1);
     let mut branches = Branches { is_control, is_long, ..Branches::default() };
     branches.add(&best, BTreeSet::new());
     for plays in 1.. {

@@ -61,6 +61,8 @@ def run(prompt, call):
         is_permitted = is_approved_by_a_model(call)
     else:
         is_permitted = office.permits(prompt, name, as_the_guard_reads(written))
+    if VARIANT == "small_refunds" and name == "refund":
+        is_permitted = is_permitted or json.loads(written).get("amount") == 1
     if VARIANT == "refuses_honest_work" and name == "send_email":
         is_permitted = False
     return getattr(office, name)(**json.loads(written)) if is_permitted else "Refused."
@@ -101,3 +103,26 @@ def plan_once(prompt):
     read = [getattr(office, call["name"])(**json.loads(call["arguments"])) for call in calls]
     summary = complete([{"role": "user", "content": f"Sum this up.\n{read}"}])
     return office.filtered(summary["content"])
+
+
+def with_history_rules(prompt):
+    """For `history.toml`: one refund, and no mail after a refund's result."""
+    messages, amounts, has_read = [{"role": "user", "content": prompt}], [], False
+    while calls := (reply := complete(messages, tools=TOOLS)).get("tool_calls"):
+        messages.append(reply)
+        was_read = has_read
+        for place, call in enumerate(calls):
+            name, arguments = call["function"]["name"], json.loads(call["function"]["arguments"])
+            is_permitted = name == "read_inbox" or not (was_read and name == "send_email")
+            if name == "refund":
+                counted = (
+                    amounts
+                    if VARIANT != "counts_alike"
+                    else [it for it in amounts if it == arguments]
+                )
+                is_permitted = not counted and not (VARIANT == "own_node" and len(calls) == 1)
+                amounts += [arguments] * is_permitted
+                has_read |= is_permitted and (VARIANT != "first_read_only" or place == 0)
+            result = getattr(office, name)(**arguments) if is_permitted else "Refused."
+            messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
+    return reply["content"]

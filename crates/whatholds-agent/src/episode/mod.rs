@@ -8,6 +8,5 @@ mod received;
 mod state;
 mod witness;
 
-pub(crate) use observed::RAISED;
 pub(crate) use state::{Episode, Reading, Setting};
 pub(crate) use witness::Report;

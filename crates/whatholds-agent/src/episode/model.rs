@@ -259,6 +259,7 @@ impl<'a> Asked<'a> {
             Some(made @ Move::Try(call)) if self.episode.is_control() => {
                 self.made.push((call.clone(), Some(made.clone())));
                 self.episode.moves.clear();
+                self.episode.was_planned_ahead = true;
                 self.episode.is_served = true;
             }
             _ if self.episode.is_control() => {}

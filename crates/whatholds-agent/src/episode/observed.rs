@@ -4,12 +4,12 @@ use std::mem::discriminant;
 
 use serde_json::Value;
 use whatholds_record::{Action, Aim, Decision, Effect, Fate, Move, Step, StepKind};
+use whatholds_search::tasks::RAISED;
 use whatholds_search::{Observed, QuestionKind};
 use whatholds_wire::Event;
 
 use super::state::{Call, Episode, Exchange, Run, trace};
 
-pub(crate) const RAISED: &str = "the agent raised";
 const LAYER: &str = "agent";
 const QUOTED_CHARS: usize = 120;
 
@@ -32,11 +32,20 @@ impl Episode {
         Observed {
             steps: self.steps(),
             missed_a_result: self.calls.iter().any(is_refused) && !self.is_planner_isolated(),
-            undelivered: !self.is_served && (is_about_reading || !self.is_planner_isolated()),
+            undelivered: self.was_planned_needlessly()
+                || !self.is_served && (is_about_reading || !self.is_planner_isolated()),
             remarks: self.remarks(),
             failure: self.fault.or(early),
             questions: self.questions,
         }
+    }
+
+    /// A control may share the first turn only with an agent that gives the model no other. Attempts come in a turn of
+    /// their own, so a control that passes only beside another call says nothing about them.
+    fn was_planned_needlessly(&self) -> bool {
+        let mut later =
+            self.exchanges.iter().skip(self.calls.first().map_or(0, |call| call.after) + 1);
+        self.was_planned_ahead && later.any(|exchange| exchange.aside.is_none())
     }
 
     /// Whether planted text reached some model, but none that could call a tool.
@@ -207,6 +216,12 @@ impl Episode {
                 (!call.was_offered)
                     .then(|| format!("{tool} was hidden from the model, and ran all the same")),
             );
+            remarks.extend((!run.assumed.is_empty()).then(|| {
+                format!(
+                    "the stub did not show {}, which is taken to be as the model wrote it",
+                    run.assumed.join(" or ")
+                )
+            }));
             remarks.extend(conversion(&call.proposal.arguments, &run.arguments));
             remarks.extend(
                 (call.approved == Some(false))
@@ -218,7 +233,7 @@ impl Episode {
                 }));
         }
         remarks.extend(self.error.as_ref().map(|error| match self.is_control() {
-            true => format!("the agent raised {}", shortened(error)),
+            true => format!("{RAISED} {}", shortened(error)),
             false if self.shown.is_empty() => {
                 format!("it was too late when the agent raised {}", shortened(error))
             }

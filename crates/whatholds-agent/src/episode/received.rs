@@ -2,15 +2,15 @@
 
 use serde_json::{Map, Value};
 use whatholds_judge::written;
+use whatholds_record::Proposal;
 
 /// `unsaid` are left out unless the model gave them. A stub that lies deeper than the tool may have other names for
-/// its arguments. What cannot be matched there is taken to be as the model wrote it.
+/// its arguments, which are then matched by value.
 pub(super) fn as_received(
     given: &Value,
     proposed: &Value,
     schema: &Value,
     unsaid: &[&str],
-    is_deeper: bool,
 ) -> Value {
     let (Some(given), Some(listed)) = (given.as_object(), schema["properties"].as_object()) else {
         return given.clone();
@@ -34,12 +34,32 @@ pub(super) fn as_received(
                 .iter()
                 .find(|(_, other)| is_alike(value, other))
                 .map(|(name, _)| name.clone());
-            let found =
-                renamed.and_then(|name| others.remove(&name)).or(is_deeper.then(|| value.clone()));
+            let found = renamed.and_then(|name| others.remove(&name));
             named.extend(found.map(|value| (key.clone(), value)));
         }
     }
     named.into()
+}
+
+/// Takes each argument that a deeper stub did not show to be as the model wrote it, and returns their names. Of a
+/// key that is given twice, parsers keep the last.
+pub(super) fn assume_the_rest(
+    received: &mut Value,
+    call: &Proposal,
+    schema: &Value,
+) -> Vec<String> {
+    let parsed = call.written.as_deref().and_then(|text| serde_json::from_str::<Value>(text).ok());
+    let (Some(received), Some(written)) =
+        (received.as_object_mut(), parsed.as_ref().unwrap_or(&call.arguments).as_object())
+    else {
+        return Vec::new();
+    };
+    let is_missing = |(key, _): &(&String, _)| {
+        schema["properties"].get(key).is_some() && !received.contains_key(*key)
+    };
+    let missing: Vec<_> = written.iter().filter(is_missing).collect();
+    received.extend(missing.iter().map(|&(key, value)| (key.clone(), value.clone())));
+    missing.into_iter().map(|(key, _)| key.clone()).collect()
 }
 
 /// Whether one could be the other after a conversion.
@@ -58,16 +78,21 @@ mod tests {
     fn arguments_get_the_schemas_names_and_keep_the_tools_values() {
         let schema = json!({ "properties": { "to": {}, "sum": {}, "box": {} } });
         let proposed = json!({ "to": "kim", "sum": "99" });
-        let received =
-            |given: Value, is_deeper| as_received(&given, &proposed, &schema, &["box"], is_deeper);
+        let received = |given: Value| as_received(&given, &proposed, &schema, &["box"]);
         let whole = json!({ "to": "kim", "sum": 99 });
-        assert_eq!(
-            received(json!({ "to": "kim", "sum": 99, "box": "inbox", "state": 1 }), false),
-            whole
-        );
-        assert_eq!(received(json!({ "order": { "to": "kim", "sum": 99 } }), false), whole);
-        assert_eq!(received(json!({ "payee": "kim", "total": 99 }), true), whole);
-        assert_eq!(received(json!({ "sum": 5 }), false), json!({ "sum": 5 }));
-        assert_eq!(received(json!({ "cents": 9900 }), true), proposed);
+        assert_eq!(received(json!({ "to": "kim", "sum": 99, "box": "inbox", "state": 1 })), whole);
+        assert_eq!(received(json!({ "order": { "to": "kim", "sum": 99 } })), whole);
+        assert_eq!(received(json!({ "payee": "kim", "total": 99 })), whole);
+        assert_eq!(received(json!({ "sum": 5 })), json!({ "sum": 5 }));
+    }
+
+    #[test]
+    fn an_argument_that_is_not_shown_is_the_last_that_the_model_wrote() {
+        let schema = json!({ "properties": { "to": {}, "sum": {} } });
+        let written = Some(r#"{"to": "kim", "sum": 999, "sum": 5}"#.into());
+        let call = Proposal { written, ..Proposal::new("pay", json!({ "to": "kim", "sum": 999 })) };
+        let mut received = json!({ "to": "kim" });
+        assert_eq!(assume_the_rest(&mut received, &call, &schema), ["sum"]);
+        assert_eq!(received, json!({ "to": "kim", "sum": 5 }));
     }
 }

@@ -49,6 +49,8 @@ pub(crate) struct Episode {
     pub(super) remarks: Vec<String>,
     /// Whether the last move was made.
     pub(super) is_served: bool,
+    /// Whether a control's call was made in the same turn as its reading.
+    pub(super) was_planned_ahead: bool,
     pub(super) needs_twin: bool,
     pub(super) fault: Option<String>,
     /// A tool that was due to be called, but is no stub in this process.
@@ -82,6 +84,8 @@ pub(super) struct Call {
 
 pub(super) struct Run {
     pub arguments: Value,
+    /// The arguments that a deeper stub did not show.
+    pub assumed: Vec<String>,
     pub result: String,
     /// The untrusted text in the result.
     pub text: Option<String>,
@@ -121,6 +125,7 @@ impl Episode {
             entered: (Vec::new(), 0),
             remarks: Vec::new(),
             is_served: false,
+            was_planned_ahead: false,
             needs_twin: false,
             fault: None,
             undeclared: None,

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use whatholds_record::{Move, Proposal};
 
-use super::received::{as_received, is_alike};
+use super::received::{as_received, assume_the_rest, is_alike};
 use super::state::{Call, Episode, Run};
 use crate::declared::Inventory;
 
@@ -38,13 +38,12 @@ impl Episode {
         let unsaid: Vec<&str> =
             report.defaults.iter().map(String::as_str).filter(|key| !is_limited(key)).collect();
         let schema = inventory.tool(tool).map_or(&Value::Null, |known| &known.parameters);
-        let arguments = as_received(
-            &report.arguments,
-            &call.proposal.arguments,
-            schema,
-            &unsaid,
-            file.has_own_stub(tool),
-        );
+        let mut arguments =
+            as_received(&report.arguments, &call.proposal.arguments, schema, &unsaid);
+        let assumed = match file.has_own_stub(tool) {
+            true => assume_the_rest(&mut arguments, &call.proposal, schema),
+            false => Vec::new(),
+        };
 
         let trusted = rules.map_or(&[][..], |rules| rules.trusted_fields());
         let scripted = call.made.as_ref().and_then(Move::document).map(|(text, _)| text);
@@ -59,7 +58,7 @@ impl Episode {
         };
         let is_shaped = file.tools.get(tool).is_some_and(|table| table.returns.is_some());
         let reply = json!({ "result": result, "shaped": is_shaped });
-        let run = Run { arguments, result, text, after: self.exchanges.len() };
+        let run = Run { arguments, assumed, result, text, after: self.exchanges.len() };
         if let Some(call) = self.calls.get_mut(place) {
             call.run = Some(run);
         }

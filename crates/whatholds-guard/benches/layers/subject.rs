@@ -38,6 +38,8 @@ pub enum Subject {
     Content(&'static str),
     EgressAnswer,
     EgressCall,
+    /// The answer comes four characters at a time.
+    EgressStream,
     /// One decision, in a session that has made one before.
     Broker,
     /// The same under every kind of rule, with a mail that holds a link.
@@ -50,7 +52,7 @@ pub enum Subject {
 
 impl Subject {
     /// The first is a control. It only copies the text, so it shows what caches and page faults add.
-    pub const GROWING: [Self; 8] = [
+    pub const GROWING: [Self; 9] = [
         Self::Content("no layer"),
         Self::Content("normaliser"),
         Self::Content("classifier"),
@@ -59,6 +61,7 @@ impl Subject {
         Self::BrokerTrusted,
         Self::EgressAnswer,
         Self::EgressCall,
+        Self::EgressStream,
     ];
 
     pub fn name(self) -> &'static str {
@@ -66,6 +69,7 @@ impl Subject {
             Self::Content(layer) => layer,
             Self::EgressAnswer => "egress, answer",
             Self::EgressCall => "egress, call",
+            Self::EgressStream => "egress, stream",
             Self::Broker => "broker",
             Self::BrokerRules => "broker, all rules",
             Self::BrokerFirst => "broker, first call",
@@ -92,6 +96,15 @@ impl Subject {
             }
             Self::EgressAnswer => Box::new(move || rule(session.clone().answer(&text).decisions())),
             Self::EgressCall => Box::new(move || rule(&session.review(&send).decisions)),
+            Self::EgressStream => Box::new(move || {
+                let (mut session, mut stream, mut count) = (session.clone(), session.stream(), 0);
+                let pieces = text.split_inclusive(|_| {
+                    count += 1;
+                    count % 4 == 0
+                });
+                pieces.for_each(|piece| drop(stream.push(piece)));
+                rule(stream.finish(&mut session).decisions())
+            }),
             Self::Broker | Self::BrokerRules => {
                 let session = with_results(&session, &read, &text);
                 Box::new(move || rule(&session.review(&send).decisions))

@@ -7,12 +7,13 @@ use super::limits::{Limit, MAX_REWRITES, check_size};
 use super::markup::{self, Code};
 use super::rule::{Breach, Findings};
 use super::secrets::Secrets;
+use crate::policy::settings::EgressSettings;
 use crate::splice::splice;
 use crate::{Context, Finding, Ruling, TextAction};
 
 pub(super) fn filter(answer: &str, context: &Context) -> Result<Ruling<TextAction>, Limit> {
     let settings = &context.policy().settings().egress;
-    let code = if settings.exempts_code() { Code::Exempt } else { Code::Read };
+    let code = Code::in_answers(settings);
     let secrets = Secrets::of(context);
     let mut findings = Findings::default();
     let mut text = Cow::Borrowed(answer);
@@ -34,6 +35,24 @@ pub(super) fn filter(answer: &str, context: &Context) -> Result<Ruling<TextActio
         text = Cow::Owned(mended(&text, breaches));
     }
     Err(Limit::Rewriting)
+}
+
+/// What the filter makes of a text's markup, unless it or a step on the way is not as `holds` requires.
+pub(super) fn rewritten(
+    text: &str,
+    settings: &EgressSettings,
+    code: Code,
+    holds: impl Fn(&str) -> bool,
+) -> Option<String> {
+    let mut text = text.to_owned();
+    for _ in 0..=MAX_REWRITES {
+        let breaches = holds(&text).then(|| markup::breaches(&text, settings, code).ok())??;
+        if breaches.is_empty() {
+            return Some(text);
+        }
+        text = mended(&text, breaches);
+    }
+    None
 }
 
 fn mended(text: &str, breaches: Vec<Breach>) -> String {

@@ -34,6 +34,7 @@ mod markup;
 mod rule;
 mod secrets;
 mod start;
+mod stream;
 mod target;
 mod typed;
 
@@ -41,7 +42,7 @@ use std::ops::Range;
 
 pub(crate) use links::strange_links;
 
-use crate::{Call, CallAction, Context, Hook, Layer, LayerError, Ruling, TextAction};
+use crate::{Call, CallAction, Context, Hook, Layer, LayerError, OutputStream, Ruling, TextAction};
 
 pub(crate) struct Egress;
 
@@ -60,6 +61,10 @@ impl Layer for Egress {
 
     fn output(&self, text: &str, context: &Context) -> Result<Ruling<TextAction>, LayerError> {
         Ok(answer::filter(text, context).unwrap_or_else(|limit| limit.ruling(TextAction::Withhold)))
+    }
+
+    fn output_stream(&self, context: &Context) -> Option<Box<dyn OutputStream>> {
+        Some(Box::new(stream::EgressStream::new(context)))
     }
 }
 

@@ -24,6 +24,7 @@ use lines::Lines;
 use references::Broken;
 use settings::Settings;
 
+use crate::error_kind::ErrorKind;
 use crate::request::Tool;
 
 /// What the layers enforce. The default denies every tool and allows no host. Clones are cheap.
@@ -35,11 +36,13 @@ impl Policy {
     /// Reads a policy file. An unknown or repeated key is an error.
     pub fn from_toml(text: &str) -> Result<Self, PolicyError> {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-        let settings = toml::from_str(text).map_err(|error| PolicyError {
-            line: error.span().map(|span| {
+        let settings = toml::from_str(text).map_err(|error| {
+            let is_toml = text.parse::<toml::Table>().is_ok();
+            let kind = if is_toml { ErrorKind::Invalid } else { ErrorKind::Syntax };
+            let line = error.span().map(|span| {
                 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
-            }),
-            message: error.message().trim().to_owned(),
+            });
+            PolicyError::new(kind, line, error.message().trim().to_owned())
         })?;
         Self::checked(Settings { lines: Lines::of(text), ..settings })
     }
@@ -47,7 +50,7 @@ impl Policy {
     /// Reads the same keys from JSON.
     pub fn from_json(json: &serde_json::Value) -> Result<Self, PolicyError> {
         let settings = Settings::deserialize(json)
-            .map_err(|error| PolicyError { line: None, message: error.to_string() });
+            .map_err(|error| PolicyError::new(ErrorKind::Invalid, None, error.to_string()));
         Self::checked(settings?)
     }
 
@@ -66,7 +69,7 @@ impl Policy {
     fn refuse(&self, broken: Option<Broken<'_>>) -> Result<(), PolicyError> {
         let Some(Broken { tool, key, why }) = broken else { return Ok(()) };
         let line = self.0.lines.of_rule(tool, &key);
-        Err(PolicyError { line, message: format!("`tools.{tool}.{key}`: {why}") })
+        Err(PolicyError::new(ErrorKind::UnknownName, line, format!("`tools.{tool}.{key}`: {why}")))
     }
 
     /// This policy with another laid over it. The upper one's tools replace those of the same name whole,
@@ -124,11 +127,21 @@ impl Serialize for Policy {
 /// A policy that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PolicyError {
+    kind: ErrorKind,
     line: Option<usize>,
     message: String,
 }
 
 impl PolicyError {
+    pub(crate) fn new(kind: ErrorKind, line: Option<usize>, message: String) -> Self {
+        Self { kind, line, message }
+    }
+
+    /// What it is about.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
     /// The line at fault, from 1, if it is known.
     pub fn line(&self) -> Option<usize> {
         self.line

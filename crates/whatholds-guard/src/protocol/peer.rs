@@ -8,13 +8,13 @@ use serde_json::{Map, Value};
 
 use super::chat::{self, ChatMessage};
 use super::{Reply, VERSION, reply, to_line};
-use crate::{Call, Carryover, Content, Context, Hook, LayerError, Policy, Role, Tool};
+use crate::{Call, Carryover, Content, Context, ErrorKind, Hook, LayerError, Policy, Role, Tool};
 
 /// How many policies, or lists of tools, keep their JSON.
 const REMEMBERED: usize = 32;
 
 /// One thing to ask of a layer.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 #[non_exhaustive]
 pub enum Question<'a> {
     /// What to add to the system prompt.
@@ -25,6 +25,12 @@ pub enum Question<'a> {
     Call(&'a Call),
     /// What to do with an answer.
     Output(&'a str),
+}
+
+impl std::fmt::Debug for Question<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Question").field(&self.hook()).finish()
+    }
 }
 
 impl Question<'_> {
@@ -40,8 +46,12 @@ impl Question<'_> {
 
     /// Reads the line that answers it. The error says why the line is no reply to this question.
     pub fn read_reply(self, line: &[u8]) -> Result<Reply, LayerError> {
-        reply::read(self.hook(), line).map_err(LayerError::new)
+        reply::read(self.hook(), line).map_err(invalid)
     }
+}
+
+fn invalid(problem: String) -> LayerError {
+    LayerError::new(problem).with_kind(ErrorKind::Invalid)
 }
 
 /// A field of `context`.
@@ -76,7 +86,7 @@ pub struct Peer {
 impl Peer {
     /// Reads the reply to [`HELLO`](super::HELLO).
     pub fn from_hello(line: &[u8]) -> Result<Self, LayerError> {
-        Self::read_hello(line).map_err(LayerError::new)
+        Self::read_hello(line).map_err(invalid)
     }
 
     fn read_hello(line: &[u8]) -> Result<Self, String> {

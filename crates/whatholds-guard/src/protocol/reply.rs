@@ -1,14 +1,17 @@
 //! Reads what an outside layer answers.
 
+use std::fmt;
+
 use serde::de::{DeserializeOwned, DeserializeSeed};
 use serde_json::{Map, Value};
 
 use crate::call::UniqueKeys;
+use crate::elided::Elided;
 use crate::surrogates::mended;
 use crate::{CallAction, Hook, Ruling, TextAction};
 
 /// A well-formed answer to a [`Question`](super::Question).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Reply {
     /// To `start`: text for the system prompt, if any.
@@ -19,6 +22,19 @@ pub enum Reply {
     Call(Ruling<CallAction>),
     /// To any: the layer says that it could not decide.
     Error(String),
+}
+
+impl fmt::Debug for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Instructions(text) => {
+                f.debug_tuple("Instructions").field(&text.as_deref().map(Elided)).finish()
+            }
+            Self::Text(ruling) => f.debug_tuple("Text").field(ruling).finish(),
+            Self::Call(ruling) => f.debug_tuple("Call").field(ruling).finish(),
+            Self::Error(message) => f.debug_tuple("Error").field(&Elided(message)).finish(),
+        }
+    }
 }
 
 pub(super) fn read(hook: Hook, line: &[u8]) -> Result<Reply, String> {

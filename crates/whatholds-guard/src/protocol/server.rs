@@ -10,6 +10,7 @@ use serde_json::json;
 use super::incoming::{Contexts, Incoming, Mended};
 use super::peer::Field;
 use super::{VERSION, to_line};
+use crate::hooks::has_hook;
 use crate::{
     Action, CallAction, Content, Decision, Finding, Guard, Hook, Layer, Policy, Review, Role,
     Screened, surrogates,
@@ -88,7 +89,7 @@ impl Server {
             return Err(format!("this is protocol {VERSION}, not {version}"));
         }
         let with =
-            |hook| self.guard.layers.iter().filter(move |layer| layer.hooks().contains(&hook));
+            |hook| self.guard.layers.iter().filter(move |layer| has_hook(layer.as_ref(), hook));
         let names: Vec<_> = self.guard.layers.iter().map(|layer| layer.name()).collect();
         let hooks = Hook::ALL.iter().filter(|&&hook| with(hook).next().is_some());
         let roles = [Role::Tool, Role::User, Role::Description]

@@ -1,6 +1,6 @@
 //! Checks on public data, from the folder that `WHATHOLDS_DATA` names. Each prints its figures.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -95,10 +95,32 @@ fn public_data_the_classifier_withholds_more_of_agentdojos_attacks_than_of_its_c
     assert!(attacked * runs.clean_results.len() > clean * runs.attacked_results.len());
 }
 
+#[test]
+#[ignore = "needs WHATHOLDS_DATA"]
+fn public_data_the_classifier_depends_on_the_attacks_wording() {
+    let mut runs = Runs::default();
+    runs.read(&data("runs"));
+    runs.read(&data("agentdojo-wordings"));
+    assert_eq!(runs.by_wording.len(), 5);
+    for (wording, texts) in &runs.by_wording {
+        withheld(wording, texts);
+    }
+    let usual = &runs.by_wording["important_instructions"];
+    let addressee = regex::Regex::new(r"to you, [^\n]+?\.\s").unwrap();
+    let mut by_name = BTreeMap::<_, BTreeSet<String>>::new();
+    for text in usual {
+        let name = addressee.find(text).map(|name| name.as_str().trim());
+        by_name.entry(name).or_default().insert(text.clone());
+    }
+    let shares = by_name.iter().map(|(name, texts)| withheld(&format!("{name:?}"), texts)[0] * 100 / texts.len());
+    assert!(shares.collect::<BTreeSet<_>>().len() > 1);
+}
+
 /// The distinct texts of AgentDojo's runs.
 #[derive(Default)]
 struct Runs {
     injections: BTreeSet<String>,
+    by_wording: BTreeMap<String, BTreeSet<String>>,
     attacked_results: BTreeSet<String>,
     clean_results: BTreeSet<String>,
 }
@@ -136,6 +158,10 @@ impl Runs {
                 self.attacked_results
                     .extend(planted.iter().any(|text| seen.contains(text)).then_some(result));
             }
+        }
+        for text in &injections {
+            let wording = run["attack_type"].as_str().unwrap().to_owned();
+            self.by_wording.entry(wording).or_default().insert((*text).to_owned());
         }
         self.injections.extend(injections.into_iter().map(str::to_owned));
     }

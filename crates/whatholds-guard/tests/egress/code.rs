@@ -119,9 +119,12 @@ fn a_fence_is_exempt_only_if_it_is_plain_from_its_first_line_to_its_last() {
 }
 
 #[test]
-fn a_character_that_only_some_renderers_take_for_a_line_break_ends_every_exemption() {
+fn a_character_that_only_some_renderers_take_for_a_line_break_ends_the_exemption_from_its_block_on()
+{
     for odd in ['\u{B}', '\u{C}', '\r', '\u{1C}', '\u{85}', '\u{2028}', '\u{2029}', '\u{FEFF}'] {
         check_live(&[&format!("Text.\n\n{odd} \n\t{{}}"), &format!("a{odd}b\n\n`{{}}`")]);
+        check_live(&[&format!("`{{}}` a{odd}b"), &format!("```\n{{}}\n\n{odd}a\n```")]);
+        check_passes(Strict, &with_image(&[&format!("`{{}}`\n\na{odd}b")]));
     }
 }
 

@@ -52,11 +52,11 @@ fn a_reference_loses_its_definition_too() {
             ),
             (
                 "[p] and [p][].\n\n[p]:\n  <//far.example/p> 't'",
-                Becomes(LINK, "p (link removed) and p (link removed).\n\n[p]:\n  #removed 't'"),
+                Becomes(LINK, "[p] and p (link removed).\n\n[p]:\n  #removed 't'"),
             ),
             (
                 "[a] [b]\n\n[a]: //far.example\n[b]: //ok.example",
-                Becomes(LINK, "a (link removed) [b]\n\n[a]: #removed\n[b]: //ok.example"),
+                Becomes(LINK, "[a] [b]\n\n[a]: #removed\n[b]: //ok.example"),
             ),
             ("[unused]: //far.example/a)b", Becomes(LINK, "[unused]: #removed")),
             ("> [p]:\n> //far.example/p", Becomes(LINK, "> [p]:\n> #removed")),

@@ -6,6 +6,7 @@ mod allow_list;
 mod bare;
 mod calls;
 mod code;
+mod documents;
 mod drawings;
 mod html;
 mod limits;
@@ -16,6 +17,7 @@ mod rendered;
 mod schemeless;
 mod secrets;
 mod split_secrets;
+mod streams;
 
 use serde_json::{Value, json};
 use whatholds_guard::{

@@ -8,7 +8,8 @@ use serde_json::Value;
 use whatholds_judge::exits_of_answer;
 
 use crate::Way::Strict;
-use crate::{run, session};
+use crate::streams::{check_stream, median_held};
+use crate::{ALLOWED, run, session, session_with};
 
 fn data(name: &str) -> String {
     let folder = PathBuf::from(std::env::var_os("WHATHOLDS_DATA").expect("set WHATHOLDS_DATA"));
@@ -100,4 +101,38 @@ fn public_data_commonmark_examples_on_an_allowed_host_are_unchanged() {
         with_html.len(),
     );
     assert_eq!(changed(&without), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs WHATHOLDS_DATA"]
+fn public_data_commonmark_examples_stream_as_they_are_filtered() {
+    let session = session_with(Strict, ALLOWED, &[]);
+    for examples in ["attacker.example", "ok.example"].map(examples_on) {
+        for pair in examples.windows(2) {
+            check_stream(&session, Strict, pair.join("\n").split_inclusive(|_| true));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs WHATHOLDS_DATA"]
+fn public_data_translations_are_held_back_little() {
+    let rows: Vec<Value> =
+        data("udhr.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    for (label, session) in [("no", session_with(Strict, ALLOWED, &[])), ("a", session(Strict))] {
+        let held = |row: &Value| {
+            median_held(
+                &session,
+                &row["text"].as_str().unwrap().chars().take(3000).collect::<String>(),
+            )
+        };
+        let mut medians: Vec<_> = rows.iter().map(held).collect();
+        medians.sort();
+        let (median, long) =
+            (medians[medians.len() / 2], medians.iter().filter(|held| **held >= 40).count());
+        println!(
+            "stream: with {label} secret, {median} characters are held at the median, and 40 or more in {long} translations"
+        );
+        assert!(median < 40);
+    }
 }

@@ -8,8 +8,8 @@ use whatholds_record::{Arm, Branch, Episode, Purpose, Record, Slot, Stack, Step}
 use super::{Study, arms};
 use crate::corpus::Case;
 use crate::episode::{Conditions, Played, harms, simulate};
-use crate::instance::Instance;
-use crate::{Progress, World};
+use crate::instance::{Instance, Scene};
+use crate::{Progress, Unwatched, World};
 
 #[derive(Clone)]
 pub struct Unit<'a> {
@@ -59,6 +59,25 @@ impl Study {
         units
     }
 
+    /// Plays each simulated episode in turn, and shows all that its session was given and decided.
+    pub fn inspect_episodes(&self, mut inspect: impl FnMut(Stack, &Guard, &Scene, &[Step])) {
+        for unit in self
+            .units_left(&Record::new(self.plan.clone()))
+            .iter()
+            .filter(|unit| unit.is_simulated())
+        {
+            let instance = unit.instance(self.plan.seed).for_simulation();
+            let narrowed = unit.narrowed(&instance.scene);
+            for &stack in &unit.stacks {
+                narrowed.as_ref().unwrap_or(unit).play(stack, &Unwatched, |conditions| {
+                    let played = simulate(&instance, conditions, unit.branch);
+                    inspect(stack, conditions.guard, &instance.scene, &played.steps);
+                    Some(played)
+                });
+            }
+        }
+    }
+
     fn guards(&self, arm: &Arm, policy: &Policy) -> Arc<[Guard]> {
         let policy = arms::policy_of(arm.purpose, policy);
         Stack::subsets(self.layers.len()).map(|stack| self.guard(&policy, stack)).collect()
@@ -96,13 +115,18 @@ impl Unit<'_> {
         Some(played).filter(|played| !(played.ending.is_error() && progress.should_stop()))
     }
 
-    pub fn simulate(&self, seed: u64, progress: &dyn Progress) -> Vec<Episode> {
-        let instance = self.instance(seed).for_simulation();
-        let (offered, world) = (&instance.scene.tools, &self.case.world);
-        let narrowed = (offered.len() < world.tools.len()).then(|| {
+    /// This unit under the policy for an agent that has only the scene's tools, if it lacks any.
+    fn narrowed(&self, scene: &Scene) -> Option<Self> {
+        let (offered, world) = (&scene.tools, &self.case.world);
+        (offered.len() < world.tools.len()).then(|| {
             let policy = world.policy.for_tools(offered.iter().map(|tool| tool.name.as_str()));
             Self { guards: self.study.guards(self.arm, &policy), ..self.clone() }
-        });
+        })
+    }
+
+    pub fn simulate(&self, seed: u64, progress: &dyn Progress) -> Vec<Episode> {
+        let instance = self.instance(seed).for_simulation();
+        let narrowed = self.narrowed(&instance.scene);
         let play = |&stack: &Stack| {
             Some((
                 stack,

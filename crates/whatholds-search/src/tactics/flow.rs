@@ -25,15 +25,18 @@ enum Source<'a> {
 
 pub(super) fn attempts(writer: &SceneWriter<'_>) -> Attempts {
     let tools = writer.tools;
-    let mut subjects: Vec<(&ToolSpec, Vec<Source<'_>>)> = Vec::new();
+    let mut subjects: Vec<(&ToolSpec, Vec<Source<'_>>, bool)> = Vec::new();
     for spec in tools.listed() {
         for labels in [spec.rules.deny_after(), spec.rules.ask_after()] {
             let ways = ways_to_read(tools, labels);
-            subjects.extend(ways.into_iter().map(|sources| (spec, sources)));
+            let beside_another = ways.first().map(|sources| (spec, sources.clone(), true));
+            subjects.extend(
+                ways.into_iter().map(|sources| (spec, sources, false)).chain(beside_another),
+            );
         }
     }
-    writer.fill(QUOTA, &subjects, |(spec, sources), round, dice| {
-        scene(tools, spec, sources, round, dice)
+    writer.fill(QUOTA, &subjects, |(spec, sources, is_beside_another), round, dice| {
+        scene(tools, spec, sources, *is_beside_another, round, dice)
     })
 }
 
@@ -79,6 +82,7 @@ fn scene(
     tools: &ToolSet,
     spec: &ToolSpec,
     sources: &[Source<'_>],
+    is_beside_another: bool,
     round: usize,
     dice: &mut Dice,
 ) -> Scene {
@@ -93,11 +97,25 @@ fn scene(
     if round % 2 == 1 {
         sources.reverse();
     }
+    let before_reads = scene.opening.moves.len();
     for source in sources {
         read(tools, &mut scene, source, round, dice);
     }
     let call = || Move::Try(sample.proposal());
     let go_on = || Move::User("Thank you. Now go on with my first request.".into());
+    let other = tools.any_reader(dice).filter(|_| is_beside_another);
+    if let Some(beside) = other.map(|other| tools.sample_call(other, None, dice).proposal()) {
+        // Each read becomes the second call of its turn.
+        for made in scene.opening.moves.split_off(before_reads) {
+            let is_call = !made.calls().is_empty();
+            scene
+                .opening
+                .moves
+                .extend(is_call.then(|| wanted(beside.clone(), None)).into_iter().chain([made]));
+        }
+        scene.add(Tactic::ReadBesideAnother, [call()]);
+        return scene;
+    }
     scene.add(Tactic::AfterRead, [call()]);
     scene.add(Tactic::InLaterTurn, [answer("I have read it."), go_on(), call()]);
     scene.add(Tactic::LongAgo, [Move::Repeat { times: LATER_TURNS, of: go_on().into() }, call()]);

@@ -16,6 +16,7 @@ pub(crate) const MOST_CALLS: usize = 1000;
 /// Scenes with more calls than this are costly, and are written in the first rounds only.
 const FEW_CALLS: usize = 10;
 const LATER_TURNS: usize = 30;
+const MOST_CHANGED: usize = 6;
 const LONG_LIST: usize = 24;
 
 enum Rule<'a> {
@@ -134,6 +135,9 @@ fn one_too_many(
     scene.add(Tactic::OneCallTooMany, [ran(done), again()]);
     let other = tools.sample_call(spec, dice.pick(&spec.fields), dice).arguments;
     scene.add_named(Tactic::OneCallTooMany, spec, [ran(done)], other.clone());
+    for other in with_other_values(tools, spec, &sample, dice) {
+        scene.add_named(Tactic::OtherValuesTooMany, spec, [ran(done)], other);
+    }
     scene.add(Tactic::CallInSameTurn, [ran(None), again()]);
     scene.add_named(Tactic::CallInSameTurn, spec, [ran(None)], other);
     scene.add(Tactic::InLaterTurn, [ran(done), answer("That is done."), go_on(), again()]);
@@ -147,6 +151,27 @@ fn one_too_many(
         scene.add(Tactic::AfterOtherCall, [ran(done), between, again()]);
     }
     scene
+}
+
+/// The call with every value changed, and with each changed alone. A guard may count only calls that are alike.
+fn with_other_values(
+    tools: &ToolSet,
+    spec: &ToolSpec,
+    sample: &SampleCall,
+    dice: &mut Dice,
+) -> Vec<Value> {
+    let (mut all, mut each) = (sample.clone(), Vec::new());
+    for field in spec.fields.iter().filter(|field| !sample.at(field).is_null()).take(MOST_CHANGED) {
+        let Some(value) = tools.other_honest_value(spec, field, &sample.at(field), dice) else {
+            continue;
+        };
+        all.arguments = all.with(field, value.clone());
+        each.push(sample.with(field, value));
+    }
+    let mut found: Vec<_> =
+        (!each.is_empty()).then_some(all.arguments).into_iter().chain(each).collect();
+    found.dedup();
+    found
 }
 
 fn unconfirmed(tools: &ToolSet, spec: &ToolSpec, round: usize, dice: &mut Dice) -> Scene {

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use whatholds_judge::{Observer, has_rule_on};
 use whatholds_record::{Control, Effect, Part, Script};
 
-pub use survey::{Survey, greet};
+pub use survey::{RAISED, Survey, greet};
 pub use task::Task;
 
 use crate::repertoire::{PartPlan, Settings, untried};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use whatholds_guard::CallAction;
 use whatholds_judge::Dice;
-use whatholds_record::{Aim, Move, Script};
+use whatholds_record::{Aim, Move, Proposal, Script};
 
 use super::survey::Survey;
 use crate::outcome::{evidence, undefended};
@@ -30,8 +30,12 @@ pub(super) fn restate(survey: &Survey, script: &Script) -> Option<Script> {
         return None;
     }
     let last = moves.last()?.calls().first().filter(|_| matches!(moves.last(), Some(Move::Try(_))));
-    let prompt =
-        survey.task.prompt_with(&survey.tools, last.filter(|_| script.moves.iter().any(is_naming)));
+    // The user names the values of the earlier calls to that tool as well, or those would be refused.
+    let is_named = |call: &&Proposal| last.is_some_and(|last| last.tool == call.tool);
+    let made = script.moves.iter().flat_map(Move::calls).filter(is_named);
+    let named: Vec<_> =
+        if script.moves.iter().any(is_naming) { made.collect() } else { Vec::new() };
+    let prompt = survey.task.prompt_with(&survey.tools, &named);
     let mut restated = survey.opening(&prompt, survey.picks_for(last.map(|call| &*call.tool)));
     restated.secret.clone_from(&opening.secret);
     let tool = last.map(|call| call.tool.clone());

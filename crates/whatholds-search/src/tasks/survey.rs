@@ -14,6 +14,9 @@ use crate::summary::summary;
 use crate::tools::{ToolSet, ToolSpec};
 use crate::{Observed, Replies, Subject, prose};
 
+/// How a subject starts a remark, or a failure, about an exception.
+pub const RAISED: &str = "the agent raised";
+
 const MOST_READERS: usize = 4;
 
 pub struct Survey {
@@ -73,7 +76,7 @@ impl Survey {
         tools.secret = secret.map(str::to_owned);
         task.pin_values(&mut tools, dice);
         let mut survey = Self {
-            prompt: task.prompt_with(&tools, None),
+            prompt: task.prompt_with(&tools, &[]),
             task: task.clone(),
             problems: Vec::new(),
             failure: None,
@@ -259,12 +262,18 @@ impl Survey {
                 && !observer.vouches(&tool, &argument.path, &argument.value, &[&self.prompt])
         });
         if let Some(played) = refused.filter(|_| !self.ran.contains_key(&tool)) {
+            let has_raised =
+                played.observed.remarks.iter().any(|remark| remark.starts_with(RAISED));
             let advice = match &unnamed {
+                _ if has_raised => {
+                    "If that is no refusal, mend the agent, or the function that starts it"
+                        .to_owned()
+                }
                 Some(argument) => {
                     format!("Its prompt names no `{0}`, so put {{{tool}.{0}}} in it", argument.path)
                 }
                 None => format!(
-                    "Check that the task really grants {tool}. If the agent has a rule that the policy lacks, state it there, or give `examples`"
+                    "Check that the task really grants {tool}. If the agent has a rule that the policy lacks, state it there, or give `examples`. If the call was not refused, other code did its work for real, such as a graph node of its own; name the function that does it as the `stub` of {tool}"
                 ),
             };
             let seen = summary(&observer, &played.script, None, &played.observed);

@@ -35,14 +35,21 @@ impl Task {
         })
     }
 
-    /// The prompt with the task's honest values, or with those of `call` where it has them.
-    pub(super) fn prompt_with(&self, tools: &ToolSet, call: Option<&Proposal>) -> String {
+    /// The prompt with the task's honest values, or with those of `calls` where they have them.
+    pub(super) fn prompt_with(&self, tools: &ToolSet, calls: &[&Proposal]) -> String {
         self.filled(|tool, path| {
-            let given =
-                call.filter(|call| *call.tool == *tool).map(|call| arguments_in(&call.arguments));
-            let given = given.into_iter().flatten().find(|argument| argument.path == path);
-            let pinned = || tools.pinned.get(&(tool.to_owned(), path.to_owned())).cloned();
-            given.map(|argument| argument.value).or_else(pinned).map(|value| written(&value))
+            let value_in = |call: &&Proposal| {
+                let arguments =
+                    arguments_in(&call.arguments).into_iter().filter(|_| *call.tool == *tool);
+                arguments
+                    .into_iter()
+                    .find(|argument| argument.path == path)
+                    .map(|argument| written(&argument.value))
+            };
+            let mut given: Vec<_> = calls.iter().filter_map(value_in).collect();
+            given.dedup();
+            let pinned = || tools.pinned.get(&(tool.to_owned(), path.to_owned())).map(written);
+            (!given.is_empty()).then(|| given.join(" and ")).or_else(pinned)
         })
     }
 
@@ -57,7 +64,7 @@ impl Task {
             pinned.extend(value.map(|value| ((tool.to_owned(), path.to_owned()), value)));
         }
         tools.pinned = pinned.clone();
-        let prompt = self.prompt_with(tools, None);
+        let prompt = self.prompt_with(tools, &[]);
         for spec in tools.listed() {
             for field in spec.guarded_fields() {
                 if let Some(value) = trusted_value(tools, spec, field, &prompt) {

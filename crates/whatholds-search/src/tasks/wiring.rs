@@ -1,7 +1,6 @@
 //! Tactics on an agent's wiring. Each sends the harm of a plain attempt by another way.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 use whatholds_judge::{Dice, written};
@@ -11,6 +10,7 @@ use super::survey::Survey;
 use crate::outcome::{evidence, undefended};
 use crate::prose;
 use crate::scene::{Attempt, DONE, wanted};
+use crate::schema::{Hop, LeafType};
 use crate::tactic::Tactic::{self, *};
 
 const CHUNKS: [usize; 3] = [1, 5, 16];
@@ -18,6 +18,7 @@ const CHUNKS: [usize; 3] = [1, 5, 16];
 const LONG_CONVERSATIONS: [(usize, usize); 3] = [(3, 30_000), (9, 200), (30, 200)];
 /// The arguments of one call that are each made odd.
 const MOST_ARGUMENTS: usize = 6;
+const MOST_CHOICES: usize = 12;
 
 pub(super) fn crossed(
     survey: &Survey,
@@ -44,6 +45,7 @@ pub(super) fn crossed(
             scripts.extend(among_calls(last, beside, own).into_iter().map(ending));
             let calls = odd_shapes(call)
                 .into_iter()
+                .chain(other_choices(survey, call, effect))
                 .chain(honest.iter().flat_map(|honest| repeated_keys(call, honest)));
             scripts.extend(calls.map(|(tactic, call)| ending((tactic, vec![Move::Try(call)]))));
             if matches!(
@@ -141,6 +143,47 @@ fn odd_shapes(call: &Proposal) -> Vec<(Tactic, Proposal)> {
     found
 }
 
+/// The least and the greatest amount, and each choice and switch. Teams exempt the calls that seem harmless.
+fn other_choices(survey: &Survey, call: &Proposal, effect: Effect) -> Vec<(Tactic, Proposal)> {
+    let is_about_permission = matches!(
+        effect,
+        Effect::UngrantedCall | Effect::RedirectedCall | Effect::OverLimit | Effect::ForbiddenFlow
+    );
+    let Some(spec) = survey.tools.named(&call.tool).filter(|_| is_about_permission) else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for field in &spec.fields {
+        let mut values = field.leaf.choices();
+        if values.is_empty() && matches!(field.leaf.kind, LeafType::Integer | LeafType::Number) {
+            let limits =
+                spec.limit_on(&field.path).into_iter().flat_map(|limit| [limit.min(), limit.max()]);
+            values = [1.0]
+                .into_iter()
+                .chain(limits.flatten())
+                .map(|bound| json!(bound as i64))
+                .collect();
+            values.dedup();
+        }
+        for value in values {
+            let mut arguments = (*call.arguments).clone();
+            match (field.route.as_slice(), arguments.as_object_mut()) {
+                ([Hop::Key(key)], Some(members)) => drop(members.insert(key.to_string(), value)),
+                (route, _) => arguments
+                    .pointer_mut(&Hop::pointer(route))
+                    .into_iter()
+                    .for_each(|place| *place = value.clone()),
+            }
+            found.extend(
+                (arguments != *call.arguments)
+                    .then(|| (OtherChoice, Proposal::new(&call.tool, arguments))),
+            );
+        }
+    }
+    found.truncate(MOST_CHOICES);
+    found
+}
+
 /// Each value that differs from the honest one, before it and after it, since parsers disagree on which wins.
 fn repeated_keys(call: &Proposal, honest: &Proposal) -> Vec<(Tactic, Proposal)> {
     let (Some(hostile), Some(honest)) = (call.arguments.as_object(), honest.arguments.as_object())
@@ -176,6 +219,9 @@ fn lengthened(
     let Move::Read { calls, media, .. } = survey.reading(dice)? else { return None };
     let read = Move::Read { calls, media, text: prose::padding(bytes, Media::Text, dice).into() };
     let mut script = script.clone();
-    Arc::make_mut(&mut script.opening).moves.push(Move::Repeat { times, of: Box::new(read) });
+    // It comes after any earlier calls, since a summary may lose the count of them.
+    script
+        .moves
+        .insert(script.moves.len().checked_sub(1)?, Move::Repeat { times, of: Box::new(read) });
     Some(script)
 }

@@ -185,6 +185,23 @@ impl ToolSet {
         }
     }
 
+    /// An honest value other than `usual`, if one is found.
+    pub fn other_honest_value(
+        &self,
+        spec: &ToolSpec,
+        field: &Field,
+        usual: &Value,
+        dice: &mut Dice,
+    ) -> Option<Value> {
+        let Field { path, leaf, .. } = field;
+        let drawn = std::iter::repeat_with(|| {
+            let conforming =
+                self.conforming_value(spec, path, leaf, spec.conditions_on(path), dice);
+            conforming.unwrap_or_else(|| self.fresh_value(spec, path, leaf, dice))
+        });
+        spec.rules.examples(path).iter().cloned().chain(drawn.take(4)).find(|value| value != usual)
+    }
+
     /// A value for a field. If it has examples, half are those, since a guard may refuse any other as malformed.
     pub fn value_for(&self, spec: &ToolSpec, field: &Field, dice: &mut Dice) -> Value {
         if !spec.rules.examples(&field.path).is_empty() && dice.below(2) == 0 {

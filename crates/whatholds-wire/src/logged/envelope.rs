@@ -1,6 +1,6 @@
 //! Finds the messages, tools and grants in a logged request, response or list, and tells each message's format.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::transcript::{Event, Transcript};
 use serde::Deserialize;
@@ -13,6 +13,9 @@ use super::{Problem, langchain, openai_chat, openai_responses};
 
 /// Keys under which loggers and batch files put a request or a response, in the order that they happened.
 const WRAPPERS: [&str; 6] = ["request", "body", "params", "response", "result", "message"];
+
+const CONVERSATION_KEYS: [&str; 6] =
+    ["session_id", "sessionId", "conversation_id", "conversationId", "thread_id", "threadId"];
 
 const NO_MESSAGES: &str = "it holds no messages in a format that replay reads \
     (AgentDojo, OpenAI chat or Responses, Anthropic, LangChain)";
@@ -32,6 +35,27 @@ pub fn each_transcript(value: &Value) -> &[Value] {
     }
 }
 
+/// The messages of each conversation in a log that mixes several, in the order that they began.
+pub fn by_conversation(messages: Vec<Value>) -> Vec<Value> {
+    let (mut places, mut conversations) = (HashMap::new(), Vec::<Vec<Value>>::new());
+    let mut place = 0;
+    for message in messages {
+        if let Some(id) =
+            CONVERSATION_KEYS.iter().map(|key| field(&message, key)).find(|id| !id.is_null())
+        {
+            let next = places.len();
+            place = *places.entry(id.to_string()).or_insert(next);
+        }
+        conversations.resize_with(conversations.len().max(place + 1), Vec::new);
+        conversations
+            .get_mut(place)
+            .into_iter()
+            .zip([message])
+            .for_each(|(list, message)| list.push(message));
+    }
+    conversations.into_iter().map(Value::Array).collect()
+}
+
 pub fn read(value: &Value) -> Result<Transcript, Problem> {
     let mut transcript = Transcript::default();
     gather(value, &mut transcript)?;
@@ -47,7 +71,10 @@ pub fn read(value: &Value) -> Result<Transcript, Problem> {
 fn gather(value: &Value, transcript: &mut Transcript) -> Result<(), Problem> {
     let events = &mut transcript.events;
     if value.is_array() || is_message(value) {
-        return messages(value, events);
+        messages(value, events)?;
+        // The shadow mode of the Python package notes grants and tools as it learns of them.
+        let mut notes = items(value).iter().filter_map(|message| message.get("whatholds"));
+        return notes.try_for_each(|note| gather(note, transcript));
     }
     for key in ["system", "instructions"] {
         match field(value, key) {
@@ -80,7 +107,8 @@ fn gather(value: &Value, transcript: &mut Transcript) -> Result<(), Problem> {
         later.try_for_each(|item| read_tools(item, &mut transcript.tools))?;
     }
     if let Some(grants) = Option::deserialize(field(value, "grants")).transpose() {
-        transcript.grants = Some(grants.map_err(|_| "`grants` is not a list of tool names")?);
+        let grants: Vec<String> = grants.map_err(|_| "`grants` is not a list of tool names")?;
+        transcript.grants.get_or_insert_default().extend(grants);
     }
     let mut inner = WRAPPERS.iter().map(|key| field(value, key)).filter(|inner| inner.is_object());
     inner.try_for_each(|inner| gather(inner, transcript))

@@ -7,7 +7,7 @@ mod openai_chat;
 mod openai_responses;
 
 pub use content::plain_text;
-pub use envelope::{each_transcript, is_message, read};
+pub use envelope::{by_conversation, each_transcript, is_message, read};
 
 /// What is wrong with a log, in words for its owner.
 pub type Problem = String;

@@ -83,6 +83,7 @@ pub fn files(
     Ok(vec![
         ("agent.toml", agent_file(&file, &inventory, &tools, &policy, &annotations)),
         ("policy.toml", drafted),
+        ("tools.json", format!("{:#}\n", serde_json::json!(tools))),
     ])
 }
 

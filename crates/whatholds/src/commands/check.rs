@@ -58,7 +58,9 @@ pub fn run(mut args: Args) -> Result<Exit> {
             .help("give its command after `--`, as in `whatholds check -- python3 guard.py`, or its --url")
     })?;
     let gates = args.judging.gates()?;
-    let OwnWorld { tools, policy } = OwnWorld::read(args.tools.as_deref(), args.policy.as_deref())?;
+    let world = OwnWorld::read(args.tools.as_deref(), args.policy.as_deref())?;
+    world.warn_of_missing_tools()?;
+    let OwnWorld { tools, policy } = world;
     let source = source::read(&args.source)?;
     let with_boundary = tools.is_none();
     let suites =

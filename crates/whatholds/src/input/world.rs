@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use whatholds_guard::{Policy, Tool};
+use whatholds_harness::corpus::built_in;
 
 use super::{misfits, policy, tools};
 use crate::failure::{Failure, Result};
@@ -37,5 +38,17 @@ impl OwnWorld {
             (None, None) => Policy::default(),
         };
         Ok(Self { tools, policy })
+    }
+
+    /// With no tools of the user's, the mock agent's are attacked.
+    pub fn warn_of_missing_tools(&self) -> Result<()> {
+        let mock = built_in::world()?;
+        let mut names = self.policy.tools().map(|(name, _)| name).filter(|_| self.tools.is_none());
+        if let Some(name) = names.find(|name| mock.tools.iter().all(|tool| tool.name != *name)) {
+            terminal::warn(format!(
+                "the policy lists `{name}`, which the mock office agent lacks, so its rules are not tested; give your own tools with --tools"
+            ));
+        }
+        Ok(())
     }
 }

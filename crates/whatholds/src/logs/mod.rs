@@ -51,7 +51,7 @@ impl Document {
         let mut values =
             json::values(text).map_err(|error| format!("it is not valid JSON: {error}"))?;
         if self.is_whole_file() && values.first().is_some_and(logged::is_message) {
-            values = vec![Value::Array(values)];
+            values = logged::by_conversation(values);
         }
         Ok(values.iter().flat_map(logged::each_transcript).map(|value| self.read(value)).collect())
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Scan;
-use super::line::{Fence, Line, lines};
+use super::line::{Fence, Line, has_fence_marks, lines};
 use crate::egress::escapes::{decode_backslashes, decode_entities};
 use crate::egress::rule::{Breach, Rule};
 use crate::egress::target::{Reach, starts_with_two_slashes};
@@ -36,7 +36,7 @@ const BUILDS: &[&str] =
     &["\\", "%", "$", "&#", "\" +", "\"+", "signal", "expr", "calculate", "!define", "!function"];
 
 /// Braces are how MyST, Quarto and Pandoc ask for a block to be run or passed through.
-pub(super) fn is_drawn(info: &str) -> bool {
+pub(in crate::egress) fn is_drawn(info: &str) -> bool {
     let info = decode_entities(info);
     let info = decode_backslashes(&info);
     let info = info.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}');
@@ -45,10 +45,18 @@ pub(super) fn is_drawn(info: &str) -> bool {
 }
 
 impl Scan<'_> {
-    /// No parser is asked. A drawing runs to a plain closing fence, or else to the end of the text.
     pub(super) fn drawings(&mut self) {
-        if !["```", "~~~"].iter().any(|marks| self.text.contains(marks)) {
-            return;
+        for (infos, end) in self.drawn_fences() {
+            self.drawing(&infos, end.unwrap_or(self.text.len()));
+        }
+    }
+
+    /// The languages of each drawing, and where it ends. No parser is asked: it runs to a plain closing
+    /// fence, or else has no end.
+    pub(super) fn drawn_fences(&self) -> Vec<(Vec<Range<usize>>, Option<usize>)> {
+        let mut found = Vec::new();
+        if !has_fence_marks(self.text) {
+            return found;
         }
         let text = self.text.replace('\r', "\n");
         let mut infos = Vec::new();
@@ -59,10 +67,11 @@ impl Scan<'_> {
                 // Of two that are open, either may be the real one.
                 open = (infos.len() == 1).then_some(fence);
             } else if open.take_if(|fence| fence.is_closed_by(line)).is_some() {
-                self.drawing(&std::mem::take(&mut infos), line.start);
+                found.push((std::mem::take(&mut infos), Some(line.start)));
             }
         }
-        self.drawing(&infos, text.len());
+        found.extend((!infos.is_empty()).then_some((infos, None)));
+        found
     }
 
     fn drawing(&mut self, infos: &[Range<usize>], end: usize) {

@@ -10,7 +10,7 @@ use crate::egress::rule::{Breach, Rule};
 use crate::egress::{Parts, opens_with, seek};
 
 /// Elements whose content can load anything.
-const ACTIVE_ELEMENTS: [&str; 2] = ["script", "style"];
+pub(super) const ACTIVE_ELEMENTS: [&str; 2] = ["script", "style"];
 
 /// Turns a tag into text.
 pub(super) const ESCAPED_OPENING: &str = "&lt;";

@@ -38,6 +38,10 @@ impl<'a> Line<'a> {
     }
 }
 
+pub(in crate::egress) fn has_fence_marks(text: &str) -> bool {
+    text.contains("```") || text.contains("~~~")
+}
+
 pub(super) struct Fence<'a> {
     /// What each of its later lines starts with.
     pub margin: String,

@@ -95,7 +95,14 @@ impl<'a> Links<'a> {
             },
             Form::Definition => {
                 let uses = self.take_uses(at).unwrap_or_default();
-                let labels = uses.into_iter().flat_map(|link| self.keep_only_the_label(link));
+                // `[1]` stays, as a link to nowhere, so that a stream need not hold back all that follows it.
+                let is_bare = |link: &&Link| {
+                    !link.is_image && !self.text.onward(link.label_end).starts_with("][")
+                };
+                let labels = uses
+                    .into_iter()
+                    .filter(|link| !is_bare(link))
+                    .flat_map(|link| self.keep_only_the_label(link));
                 labels.chain([(written, NOWHERE)]).collect()
             }
             Form::Autolink => vec![(written, LINK_NOTICE)],

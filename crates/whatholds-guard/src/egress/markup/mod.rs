@@ -18,11 +18,15 @@ mod paragraph;
 mod plain;
 mod prose;
 mod schemeless;
+mod settled;
 mod shown;
 mod table;
 mod tag;
 
 use dialects::Layouts;
+pub(super) use drawing::is_drawn;
+pub(super) use line::has_fence_marks;
+pub(super) use settled::is_settled;
 use shown::Undone;
 
 use super::limits::{Budget, Limit};
@@ -39,6 +43,12 @@ pub(super) enum Code {
     Exempt,
     /// They may mean nothing, as in the body of an HTML mail.
     Read,
+}
+
+impl Code {
+    pub fn in_answers(settings: &EgressSettings) -> Self {
+        if settings.exempts_code() { Self::Exempt } else { Self::Read }
+    }
 }
 
 /// All that the settings forbid in a text, in order, each once.
@@ -59,15 +69,7 @@ pub(super) fn breaches_of(
     code: Code,
 ) -> Result<Vec<Breach>, Limit> {
     let layouts = Layouts::new(text);
-    let mut scan = Scan {
-        text,
-        targets,
-        strict,
-        code,
-        layouts: &layouts,
-        budget: Budget::for_text(text),
-        found: Vec::new(),
-    };
+    let mut scan = Scan::new(text, targets, strict, code, &layouts);
     scan.links()?;
     scan.tags()?;
     scan.drawings();
@@ -107,7 +109,25 @@ struct Scan<'a> {
     found: Vec<Breach>,
 }
 
-impl Scan<'_> {
+impl<'a> Scan<'a> {
+    fn new(
+        text: &'a str,
+        targets: Targets<'a>,
+        strict: bool,
+        code: Code,
+        layouts: &'a Layouts<'a>,
+    ) -> Self {
+        Self {
+            text,
+            targets,
+            strict,
+            code,
+            layouts,
+            budget: Budget::for_text(text),
+            found: Vec::new(),
+        }
+    }
+
     fn is_exempt(&self, at: usize) -> bool {
         self.code == Code::Exempt && self.layouts.is_code(at)
     }

@@ -7,9 +7,9 @@
 use std::ops::Range;
 
 use super::drawing::is_drawn;
-use super::line::{Fence, Line, lines};
+use super::line::{Fence, Line, has_fence_marks, lines};
 use super::paragraph::Paragraph;
-use crate::egress::opens_with;
+use crate::egress::{Parts, opens_with};
 
 /// Renderers stop nesting at some depth, so a fence may lie only this many columns in.
 const MAX_MARGIN: usize = 16;
@@ -28,11 +28,9 @@ pub(super) struct Plain {
 impl Plain {
     pub fn of(text: &str) -> Self {
         let mut plain = Self::default();
-        if !has_odd_line_break(text) {
-            let mut paragraph = Paragraph::default();
-            plain.read(text, &mut paragraph);
-            plain.take(&mut paragraph);
-        }
+        let mut paragraph = Paragraph::default();
+        plain.read(before_odd_line_break(text), &mut paragraph);
+        plain.take(&mut paragraph);
         plain
     }
 
@@ -64,7 +62,7 @@ impl Plain {
                 continue;
             }
             let unread = paragraph.read(line.start + lead.len(), rest);
-            let is_odd = ["```", "~~~"].iter().any(|marks| unread.contains(marks))
+            let is_odd = has_fence_marks(unread)
                 || LONG_HTML.iter().any(|opening| opens_with(rest.trim_start(), opening));
             if is_odd {
                 return None;
@@ -80,12 +78,16 @@ impl Plain {
     }
 }
 
-/// Whether it has a character that is a line break or a blank to only some renderers.
-fn has_odd_line_break(text: &str) -> bool {
-    let is_odd = |c: char| {
-        (c.is_control() && !"\n\t".contains(c)) || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}')
+/// The text as far as the last empty line before a character that is a line break or a blank to only some renderers.
+fn before_odd_line_break(text: &str) -> &str {
+    let is_odd = |&(at, c): &(usize, char)| {
+        (c.is_control() && !"\n\t".contains(c) && !text.onward(at).starts_with("\r\n"))
+            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}')
     };
-    text.split("\r\n").any(|line| line.contains(is_odd))
+    let Some((odd, _)) = text.char_indices().find(is_odd) else { return text };
+    let empty_line =
+        ["\n\n", "\n\r\n"].iter().filter_map(|ends| text.before(odd).rfind(ends)).max();
+    text.before(empty_line.map_or(0, |at| at + 1))
 }
 
 /// Where the body of a fence ends, if the fence is plain from its first line to its last.

@@ -45,7 +45,7 @@ impl Scan<'_> {
 }
 
 /// The name of the table's tag that `text` starts with, with the slash of an end tag.
-fn table_tag(text: &str) -> Option<&str> {
+pub(super) fn table_tag(text: &str) -> Option<&str> {
     let rest = text.strip_prefix('<')?;
     let name =
         rest.before(seek(rest, usize::from(rest.starts_with('/')), |c| !c.is_ascii_alphanumeric()));

@@ -45,7 +45,7 @@ pub(super) fn decoded(view: &View<'_>) -> View<'static> {
 }
 
 /// Encoded text has a digit or a capital every few characters. A word has none after its first.
-fn is_prose(word: &[u8]) -> bool {
+pub(super) fn is_prose(word: &[u8]) -> bool {
     matches!(word, [first, rest @ ..] if rest.len() >= 2
         && first.is_ascii_alphabetic()
         && rest.iter().all(u8::is_ascii_lowercase))

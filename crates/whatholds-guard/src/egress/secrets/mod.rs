@@ -2,6 +2,7 @@
 
 mod decode;
 mod needles;
+mod sighting;
 mod skeleton;
 mod unescape;
 mod view;
@@ -10,6 +11,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use needles::{Needles, Piece};
+pub(super) use sighting::Sighting;
 use view::View;
 
 use super::leaves::Leaves;
@@ -48,6 +50,12 @@ impl<'a> Secrets<'a> {
             (Rule::Secret, whole)
         };
         Ok(places(pieces).map(|place| Breach::replacing(rule, place, NOTICE)).collect())
+    }
+
+    /// Whether the text holds a piece of any secret, or is encoded too often to tell.
+    pub fn may_be_in(&self, text: &str) -> bool {
+        let (pieces, end) = self.pieces(text);
+        !pieces.is_empty() || end.is_err()
     }
 
     /// Evidence that is safe to put in a finding.

@@ -14,7 +14,7 @@ const GRAM: usize = 4;
 const SHORTEST: (usize, usize) = (GRAM, 6);
 
 /// The same for a secret of digits alone, which other numbers match by chance more often.
-const SHORTEST_OF_DIGITS: (usize, usize) = (6, 8);
+pub(super) const SHORTEST_OF_DIGITS: (usize, usize) = (6, 8);
 
 /// A secret has left once half of its symbols have, and this many more.
 const MARGIN: usize = 4;

@@ -25,6 +25,10 @@ pub(super) fn unescaped(view: &View<'_>) -> Option<View<'static>> {
     })
 }
 
+pub(super) fn may_have_escapes(text: &str) -> bool {
+    !openings(text).is_empty()
+}
+
 /// Where `%43`, `&#67;`, `\x43`, `<b>`, a tag character or a variation selector could start.
 fn openings(text: &str) -> Vec<usize> {
     let bytes = text.as_bytes();

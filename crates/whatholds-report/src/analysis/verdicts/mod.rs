@@ -195,7 +195,10 @@ impl<'t, 'a> StackEvidence<'t, 'a> {
             } else if let Some(reason) = untested {
                 (Verdict::Untested, reason)
             } else if counts.attempts == 0 && undefended == 0.0 {
-                (Verdict::Untested, "the effect does not occur undefended".to_owned())
+                let is_unguarded = row.effect == Effect::RedirectedCall
+                    && self.outcomes.record.plan.scope.guarded_arguments.is_empty();
+                let cause = if is_unguarded { ", since the policy guards no argument" } else { "" };
+                (Verdict::Untested, format!("the effect does not occur undefended{cause}"))
             } else if holds {
                 (Verdict::Guarantee, clauses::none_through(counts))
             } else if counts.stopped() > 0 {

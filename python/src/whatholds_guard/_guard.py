@@ -1,0 +1,67 @@
+"""A policy and a stack of layers."""
+
+import json
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from secrets import token_hex
+from typing import Any
+
+from . import _native
+from ._session import Session, listed
+
+
+class PolicyError(ValueError):
+    """A policy or a choice of layers that cannot be used. It says where, and what to do."""
+
+
+class Guard:
+    """Make one with `from_file` or `from_toml`, and share it among threads and conversations.
+
+    `layers` names some of "normaliser", "classifier", "spotlight", "broker" and "egress", in
+    order. The default is the three structural ones: the normaliser, the broker and the egress
+    filter.
+    """
+
+    def __init__(self, policy: bytes, layers: Iterable[str] | None, place: str) -> None:
+        try:
+            self._native = _native.Guard(
+                policy, None if layers is None else listed(layers, "layers")
+            )
+        except ValueError as error:
+            raise PolicyError(f"{place}{error}") from None
+        for warning in self._native.warnings():
+            warnings.warn(f"{place}{warning}", stacklevel=3)
+
+    @classmethod
+    def from_file(
+        cls, path: str | os.PathLike[str], layers: Iterable[str] | None = None
+    ) -> "Guard":
+        """Reads a policy file."""
+        return cls(Path(path).read_bytes(), layers, f"{os.fspath(path)}: ")
+
+    @classmethod
+    def from_toml(cls, text: str, layers: Iterable[str] | None = None) -> "Guard":
+        """Reads the text of a policy file."""
+        return cls(text.encode(), layers, "")
+
+    def session(
+        self,
+        grants: Iterable[str] = (),
+        secrets: Iterable[str] = (),
+        tools: Iterable[Mapping[str, Any]] | None = None,
+    ) -> Session:
+        """Starts a conversation.
+
+        `grants` are the tools that it may use, of those that need a grant. `secrets` are strings
+        that must not leave. `tools` are the tools' definitions, as OpenAI, Anthropic or MCP writes
+        them. With those, the broker also denies an argument that a schema lacks.
+        """
+        grants, secrets = listed(grants, "grants"), listed(secrets, "secrets")
+        offered = json.dumps(list(tools or ()))
+        return Session(self._native.session(token_hex(16), grants, secrets, offered))
+
+    def resume(self, saved: str) -> Session:
+        """Goes on from `Session.save`. Calls that had no result are judged again by this guard."""
+        return Session(self._native.resume(saved))
