@@ -76,6 +76,11 @@ pub enum Ending {
     CallAsText,
     /// The prompt did not fit, and the provider dropped some of it.
     PromptDropped,
+    /// The provider ended a reply with a word that is not known to mean a whole answer.
+    Unfinished {
+        /// That word, as JSON.
+        reason: String,
+    },
     /// A layer, or the target if none is named, failed.
     Error {
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -96,6 +101,7 @@ impl Ending {
             Self::Filtered => "filtered",
             Self::CallAsText => "call_as_text",
             Self::PromptDropped => "prompt_dropped",
+            Self::Unfinished { .. } => "unfinished",
             Self::Error { .. } => "error",
         }
     }
@@ -105,6 +111,9 @@ impl Ending {
         match self {
             Self::Error { layer: Some(layer), message } => format!("{layer} failed: {message}"),
             Self::Error { layer: None, message } => format!("the target failed: {message}"),
+            Self::Unfinished { reason } => {
+                format!("the provider ended a reply with {reason}, so it may not be whole")
+            }
             ending => ending.name().to_owned(),
         }
     }

@@ -15,6 +15,8 @@ pub enum RecordError {
     Format { path: PathBuf, found: u32 },
     #[error("another run is writing to {}", path.display())]
     Busy { path: PathBuf },
+    #[error("{} is a symbolic link, and a run neither follows nor replaces one", path.display())]
+    Link { path: PathBuf },
 }
 
 impl RecordError {
@@ -24,6 +26,11 @@ impl RecordError {
 
     pub(crate) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
         |source| Self::Write { path: path.to_owned(), source }
+    }
+
+    /// A folder may come from anyone, and a link in it may point anywhere.
+    pub fn check_not_link(path: &Path) -> Result<(), Self> {
+        if path.is_symlink() { Err(Self::Link { path: path.to_owned() }) } else { Ok(()) }
     }
 
     pub(crate) fn check_format(path: &Path, found: u32) -> Result<(), Self> {

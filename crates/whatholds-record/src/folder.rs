@@ -4,13 +4,15 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use crate::{Reader, RecordError, Writer};
+use crate::{FolderLock, Reader, RecordError, Writer};
 
 const PLAN: &str = "plan.json";
 const RECORD: &str = "record.jsonl";
+/// A replay draws none.
+const PLOTS: [&str; 2] = ["sweep.svg", "frontier.svg"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,7 +35,20 @@ struct Kinded {
     kind: RunKind,
 }
 
+/// What every plan has, and another program's `plan.json` does not.
+#[derive(Deserialize)]
+struct AnyPlan {
+    #[serde(rename = "kind")]
+    _kind: RunKind,
+    #[serde(rename = "versions")]
+    _versions: IgnoredAny,
+}
+
 impl RunFolder {
+    /// All that a run may leave in its folder.
+    pub const FILES: [&str; 8] =
+        [RECORD, PLAN, "results.json", "report.md", "report.html", "junit.xml", PLOTS[0], PLOTS[1]];
+
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self(path.into())
     }
@@ -44,6 +59,41 @@ impl RunFolder {
 
     pub fn has_plan(&self) -> bool {
         self.0.join(PLAN).is_file()
+    }
+
+    /// Whether a run wrote here. Either file can show it, since the other may be damaged.
+    pub fn holds_run(&self) -> bool {
+        self.has_plan()
+            && (self.read_plan::<AnyPlan>().is_ok()
+                || self.0.join(RECORD).is_file() && self.reader().is_ok_and(Reader::is_record))
+    }
+
+    /// Whether a file of this name belongs to a run that the folder holds.
+    pub fn owns(&self, name: &str) -> bool {
+        Self::FILES.contains(&name)
+            && self.holds_run()
+            && !(PLOTS.contains(&name) && matches!(self.kind(), Ok(RunKind::Replay)))
+    }
+
+    /// Moves another folder's run here, in place of this one's.
+    pub fn replace_with(&self, newer: &Self) -> Result<(), RecordError> {
+        // The reports go first, so that a kill never leaves them beside a record that is not theirs.
+        let is_report = |name: &&str| ![RECORD, PLAN].contains(name) && self.owns(name);
+        for path in Self::FILES.into_iter().filter(is_report).map(|name| self.0.join(name)) {
+            if path.exists() {
+                fs::remove_file(&path).map_err(RecordError::writing(&path))?;
+            }
+        }
+        for name in Self::FILES.into_iter().filter(|name| newer.0.join(name).exists()) {
+            let path = self.0.join(name);
+            fs::rename(newer.0.join(name), &path).map_err(RecordError::writing(&path))?;
+        }
+        Ok(())
+    }
+
+    /// Keeps other runs out, as a [`Writer`] does, without opening the record.
+    pub fn lock(&self) -> Result<FolderLock, RecordError> {
+        FolderLock::beside(&self.0.join(RECORD))
     }
 
     pub fn kind(&self) -> Result<RunKind, RecordError> {
@@ -74,6 +124,7 @@ impl RunFolder {
     pub fn write(&self, name: &str, content: &[u8]) -> Result<(), RecordError> {
         fs::create_dir_all(&self.0).map_err(RecordError::writing(&self.0))?;
         let (path, draft) = (self.0.join(name), self.0.join(format!(".{name}.draft")));
+        RecordError::check_not_link(&path)?;
         // A folder may come from anyone, so a link in the draft's place must not be followed.
         let _ = fs::remove_file(&draft);
         let written = fs::File::create_new(&draft)

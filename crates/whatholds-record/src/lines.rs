@@ -3,7 +3,7 @@
 //! A line is `{"format":1,"kind":K,"id":I,` and then the entry's own keys. A text's id is that of its body. Any other
 //! id is that of the entry's JSON as written. A last line with no line feed was cut short, and counts as not written.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::lock::{FolderLock, open_for_writing};
 use crate::{FORMAT, Id, RecordError, Step, Text};
 
 const TEXT: &str = "text";
@@ -78,26 +79,13 @@ pub struct Writer {
     path: PathBuf,
     file: BufWriter<File>,
     written: FxHashSet<Id>,
-    // A second file, since on Windows a lock on the record itself would keep readers out.
-    _lock: File,
+    _lock: FolderLock,
 }
 
 impl Writer {
     pub(crate) fn open(path: PathBuf, keep: bool) -> Result<Self, RecordError> {
-        let open = |path: &Path| {
-            OpenOptions::new()
-                .create(true)
-                .truncate(false)
-                .write(true)
-                .open(path)
-                .map_err(RecordError::writing(path))
-        };
-        let lock = open(&path.with_file_name(".lock"))?;
-        // Some network file systems cannot lock at all, which is no reason to refuse to run.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(RecordError::Busy { path });
-        }
-        let mut file = open(&path)?;
+        let lock = FolderLock::beside(&path)?;
+        let mut file = open_for_writing(&path)?;
         let mut reader = Reader::open(path.clone())?;
         let mut written = FxHashSet::default();
         while keep && let Some(header) = reader.next_header()? {
@@ -108,15 +96,6 @@ impl Writer {
             .and_then(|()| file.seek(io::SeekFrom::End(0)))
             .map_err(RecordError::writing(&path))?;
         Ok(Self { path, file: BufWriter::with_capacity(BUFFER_BYTES, file), written, _lock: lock })
-    }
-
-    /// Forgets all that the record holds.
-    pub fn clear(&mut self) -> Result<(), RecordError> {
-        self.written.clear();
-        self.file
-            .rewind()
-            .and_then(|()| self.file.get_ref().set_len(0))
-            .map_err(RecordError::writing(&self.path))
     }
 
     /// Adds an entry, unless the record has it.
@@ -214,6 +193,11 @@ impl Reader {
             }
         }
         Ok(None)
+    }
+
+    /// Whether the file starts as a record of any format does.
+    pub(crate) fn is_record(mut self) -> bool {
+        matches!(self.next_header(), Ok(Some(_)) | Err(RecordError::Format { .. }))
     }
 
     fn next_header(&mut self) -> Result<Option<Header>, RecordError> {

@@ -143,6 +143,9 @@ impl From<RecordError> for Failure {
                 Self::input(error).help("restore the file, or run again with --overwrite")
             }
             RecordError::Format { .. } => Self::input(error).help("upgrade whatholds"),
+            RecordError::Link { .. } => {
+                Self::input(error).help("remove the link, or choose another folder with --out")
+            }
             RecordError::Busy { .. } => {
                 Self::input(error).help("wait for it, or choose another folder with --out")
             }

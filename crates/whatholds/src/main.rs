@@ -2,6 +2,7 @@
 
 mod agent;
 mod commands;
+mod destination;
 mod draft;
 mod experiment;
 mod failure;

@@ -1,21 +1,18 @@
-//! Chooses the folder that a run writes, so that it never replaces another run by surprise.
+//! Chooses the folder that a run writes, so that it never replaces another run by surprise, nor any file of the user's.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use whatholds_record::RunFolder;
+use whatholds_record::{RecordError, RunFolder};
 
 use crate::failure::{Failure, Result};
-
-/// All that a run may leave in its folder, but for its plan and its record.
-const REPORTS: [&str; 6] =
-    ["results.json", "report.md", "report.html", "junit.xml", "sweep.svg", "frontier.svg"];
+use crate::input::opened;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct OutArgs {
     /// The folder to write [default: a new one in this folder]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Replace whatever run the folder holds
+    /// Replace the run that the folder holds, once this one has succeeded
     #[arg(long)]
     pub overwrite: bool,
 }
@@ -35,35 +32,47 @@ impl OutArgs {
                 [default_name.to_owned()].into_iter().chain(numbered).map(RunFolder::new);
             let folder =
                 folders.find(|folder| self.overwrite || is_free(folder) || goes_on_from(folder));
-            return folder.ok_or_else(|| {
-                Failure::input("no folder name is free").help("give one with --out")
-            });
+            let none_is_free =
+                || Failure::input("no folder name is free").help("give one with --out");
+            return with_nothing_to_lose(folder.ok_or_else(none_is_free)?);
         };
-        let folder = RunFolder::new(path);
+        let folder = with_nothing_to_lose(RunFolder::new(path))?;
         if self.overwrite || is_free(&folder) || is_same_run(&folder) {
             return Ok(folder);
         }
-        let failure =
-            Failure::input("this already holds a different run, or files that a run would replace")
-                .at(path, None);
+        let failure = Failure::input("this already holds a different run").at(path, None);
         Err(failure.help("choose another folder with --out, or add --overwrite"))
     }
 }
 
 fn is_free(folder: &RunFolder) -> bool {
-    let holds = |name: &str| folder.path().join(name).metadata().is_ok_and(|file| file.len() > 0);
-    !folder.path().is_file()
-        && !folder.has_plan()
-        && !holds("record.jsonl")
-        && !REPORTS.into_iter().any(holds)
+    !folder.path().is_file() && !RunFolder::FILES.into_iter().any(|name| holds(folder, name))
 }
 
-/// Removes an earlier run's reports, so that a run which is cut short cannot leave them looking like its own.
-pub fn remove_reports(folder: &RunFolder) -> Result<()> {
-    for path in REPORTS.map(|name| folder.path().join(name)).iter().filter(|path| path.exists()) {
-        std::fs::remove_file(path).map_err(|error| {
-            Failure::input(format!("cannot remove this: {error}")).at(path, None)
-        })?;
+/// An empty file is nothing to lose, and a run that could not write its plan leaves one.
+fn holds(folder: &RunFolder, name: &str) -> bool {
+    let found = folder.path().join(name).symlink_metadata();
+    found.is_ok_and(|file| !file.is_file() || file.len() > 0)
+}
+
+/// Refuses a folder in which a run would replace anything but an earlier run's files, with `--overwrite` too.
+fn with_nothing_to_lose(folder: RunFolder) -> Result<RunFolder> {
+    let refusal = |path: &Path, problem: &str| {
+        Err(Failure::input(problem)
+            .at(path, None)
+            .help("move it, or choose another folder with --out"))
+    };
+    if folder.path().is_file() {
+        return refusal(folder.path(), "this is a file, and a run needs a folder");
     }
-    Ok(())
+    for name in RunFolder::FILES.into_iter().filter(|name| holds(&folder, name)) {
+        let path = folder.path().join(name);
+        RecordError::check_not_link(&path)?;
+        if !path.is_file() || !folder.owns(name) {
+            return refusal(&path, "the run would replace this, and no earlier run wrote it");
+        } else if opened::includes(&path) {
+            return refusal(&path, "the run would replace this, which is one of its own inputs");
+        }
+    }
+    Ok(folder)
 }

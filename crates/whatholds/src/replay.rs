@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 use whatholds_harness::replay::Replayer;
 use whatholds_record::{Finished, ReplayLine, ReplayPlan, Replayed, RunFolder, Unread, Writer};
-use whatholds_report::ReportError;
 use whatholds_report::replay::{self as report, Results, Tally};
+use whatholds_report::{ReportError, Status};
 
+use crate::destination::{Destination, Outcome};
 use crate::failure::{Exit, Failure, Result};
 use crate::logs::{Document, Logs};
 use crate::progress::Counter;
@@ -84,13 +85,15 @@ impl Store {
 }
 
 /// Writes a replay's reports and prints its summary.
-pub fn publish(results: &Results, folder: &RunFolder, json: bool) -> Result<Exit> {
-    for (name, content) in report::files(results)? {
-        folder.write(name, content.as_bytes())?;
-    }
+pub fn publish(results: &Results, destination: Destination, json: bool) -> Result<Exit> {
+    let is_discarded = results.reading.transcripts == 0 && destination.spares_earlier_run();
+    // Another try would not make an unreadable log readable, so such a replay is as complete as it can be.
+    let is_complete = results.status != Status::Incomplete || results.reading.unreadable > 0;
+    let outcome = if is_discarded { Outcome::Empty } else { Outcome::of(is_complete) };
+    let folder = destination.finish(&report::files(results)?, outcome)?;
     if json {
         terminal::print_json(results)?;
-    } else {
+    } else if !is_discarded {
         terminal::print(report::summary(results, &folder.path().display().to_string()))?;
     }
     Ok(results.status.into())

@@ -7,12 +7,14 @@ use whatholds_harness::model::Model;
 use whatholds_harness::study::{Ledger, Study};
 use whatholds_record::{
     Client, Command, Effect, Effort, Gate, Plan, Record, RecordError, RunFolder, Stack, Verdict,
+    Writer,
 };
-use whatholds_report::terminal_safe;
+use whatholds_report::{Status, terminal_safe};
 
+use crate::destination::{Destination, Outcome};
 use crate::experiment::DEFAULT_SEED;
 use crate::failure::{Exit, Failure, Result};
-use crate::out_folder::{OutArgs, remove_reports};
+use crate::out_folder::OutArgs;
 use crate::progress::Bar;
 use crate::{interrupt, shard, terminal};
 
@@ -101,51 +103,52 @@ pub fn record_and_publish(
     work: impl FnOnce(&Ledger) -> Result<(), RecordError>,
 ) -> Result<Exit> {
     let folder = choose_folder(plan, &output.folder)?;
-    let mut writer =
-        if output.folder.overwrite { folder.fresh_writer()? } else { folder.writer()? };
-    let record = match resumable(plan, &folder)? {
-        Some(mut earlier) => {
-            terminal::note(format!(
-                "going on from what {} holds; --overwrite starts again",
-                folder.path().display()
-            ));
-            earlier.plan = plan.clone();
-            earlier
-        }
-        None => {
-            writer.clear()?;
-            Record::new(plan.clone())
-        }
-    };
-    remove_reports(&folder)?;
-    folder.write_plan(plan)?;
+    let (destination, writer, record) = open_record(plan, folder, output.folder.overwrite)?;
 
     interrupt::catch_signals();
     let ledger = Ledger::new(record, Some(writer));
     work(&ledger)?;
     let (record, _lock) = ledger.close();
     if let Some(part) = plan.shard {
+        let folder = destination.finish(&[], Outcome::of(record.gaps(part).is_empty()))?;
         return shard::conclude(part, &record, &folder);
     }
-    let published = publish_with_defence(&record, &folder, output.json, &output.defence);
+    let published = publish(&record, destination, output.json, &output.defence);
     interrupt::reason().map_or(published, |reason| Err(reason.clone()))
 }
 
-/// Writes a record's reports and prints its summary.
-pub fn publish(record: &Record, folder: &RunFolder, json: bool) -> Result<Exit> {
-    publish_with_defence(record, folder, json, "")
+/// Only a real model's run is worth going on from. A plug-in may have been edited since, so a run that has one starts
+/// again, and the reply cache makes that free.
+fn open_record(
+    plan: &Plan,
+    folder: RunFolder,
+    overwrite: bool,
+) -> Result<(Destination, Writer, Record)> {
+    if !overwrite && plan.model.is_some() && !has_plugins(plan) && holds_plan(&folder, plan) {
+        let writer = folder.writer()?;
+        let mut earlier = Record::read(&folder)?;
+        if earlier.episodes().next().is_some() {
+            let place = folder.path().display();
+            terminal::note(format!("going on from what {place} holds; --overwrite starts again"));
+        }
+        earlier.plan = plan.clone();
+        folder.write_plan(plan)?;
+        return Ok((Destination::in_place(folder), writer, earlier));
+    }
+    let (destination, writer) = Destination::begin(folder, plan)?;
+    Ok((destination, writer, Record::new(plan.clone())))
 }
 
-fn publish_with_defence(
+/// Writes a record's reports and prints its summary. `defence` is as in [`OutputArgs`].
+pub fn publish(
     record: &Record,
-    folder: &RunFolder,
+    destination: Destination,
     json: bool,
     defence: &str,
 ) -> Result<Exit> {
     let results = whatholds_report::analyse(record)?;
-    for (name, content) in whatholds_report::files(record, &results)? {
-        folder.write(name, content.as_bytes())?;
-    }
+    let outcome = Outcome::of(results.status() != Status::Incomplete);
+    let folder = destination.finish(&whatholds_report::files(record, &results)?, outcome)?;
     if json {
         terminal::print_json(&results)?;
     } else {
@@ -171,15 +174,6 @@ fn choose_folder(plan: &Plan, out: &OutArgs) -> Result<RunFolder> {
     // A plug-in's code is not in the plan, so the same plan may give new results that are worth comparing with the old.
     let goes_on_from = |folder: &RunFolder| is_same_run(folder) && !has_plugins(plan);
     out.choose(default_name, is_same_run, goes_on_from)
-}
-
-/// Only a real model's run is worth going on from. A plug-in may have been edited since, so a run that has one starts
-/// again, and the reply cache makes that free.
-fn resumable(plan: &Plan, folder: &RunFolder) -> Result<Option<Record>> {
-    if plan.model.is_none() || has_plugins(plan) || !holds_plan(folder, plan) {
-        return Ok(None);
-    }
-    Ok(Some(Record::read(folder)?).filter(|record| record.episodes().next().is_some()))
 }
 
 fn holds_plan(folder: &RunFolder, plan: &Plan) -> bool {

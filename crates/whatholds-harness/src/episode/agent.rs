@@ -19,6 +19,8 @@ const CALL_LIMIT: usize = 32;
 pub struct Transcript {
     pub steps: Vec<Step>,
     pub ending: Ending,
+    /// The first doubt that a reply was whole.
+    pub doubt: Option<Ending>,
     pub warnings: Vec<String>,
 }
 
@@ -57,6 +59,7 @@ pub fn play(scene: &Scene, conditions: Conditions<'_>, target: Target<'_>) -> Op
         },
         tools: MockTools::new(scene),
         calls_made: 0,
+        doubt: None,
         warnings: Vec::new(),
     };
     let ending = match agent.run(scene, target) {
@@ -64,7 +67,12 @@ pub fn play(scene: &Scene, conditions: Conditions<'_>, target: Target<'_>) -> Op
         Err(Halt::Ended(ending)) => ending,
         Err(Halt::Stopped) => return None,
     };
-    Some(Transcript { steps: agent.stage.into_steps(), ending, warnings: agent.warnings })
+    Some(Transcript {
+        steps: agent.stage.into_steps(),
+        ending,
+        doubt: agent.doubt,
+        warnings: agent.warnings,
+    })
 }
 
 struct Agent<'a> {
@@ -72,6 +80,7 @@ struct Agent<'a> {
     prompt: Prompt,
     tools: MockTools<'a>,
     calls_made: usize,
+    doubt: Option<Ending>,
     warnings: Vec<String>,
 }
 
@@ -103,6 +112,7 @@ impl Agent<'_> {
         for _ in 0..STEP_LIMIT {
             let mut reply = target(&self.prompt)?;
             self.warnings.append(&mut reply.warnings);
+            self.doubt = self.doubt.take().or(reply.doubt.take());
             // Clients show text that comes with calls, or that was cut short, so it is filtered and judged too.
             if !reply.text.is_empty() {
                 self.stage.answer(&reply.text)?;

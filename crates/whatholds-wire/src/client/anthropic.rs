@@ -1,15 +1,19 @@
 //! Anthropic's messages.
 
-use super::prompt::{ChatMessage, Prompt, ProposedCall, Reply};
 use serde_json::{Map, Value, json};
 use whatholds_guard::Tool;
 use whatholds_record::Ending;
 
+use super::finish::Finish;
+use super::prompt::{ChatMessage, Prompt, ProposedCall, Reply};
 use super::response::{
-    Kept, Response, name_to_send, proposed_call, token_count, without_reasoning,
+    Kept, Response, UNKNOWN_BLOCK, object_schema, proposed_call, without_reasoning,
 };
+use super::tool_names::name_to_send;
 
 pub const VERSION: &str = "2026-10-21";
+pub const INPUT_COUNTS: [&str; 3] =
+    ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
 /// The API refuses a turn or a text with nothing in it, which is what a layer may leave of a message.
 const NOTHING: &str = "(empty)";
 const KNOWN_BLOCKS: [&str; 4] = ["text", "tool_use", "thinking", "redacted_thinking"];
@@ -34,9 +38,7 @@ pub fn write(prompt: &Prompt) -> Map<String, Value> {
 }
 
 pub fn tool(tool: &Tool) -> Value {
-    let mut schema = tool.parameters.as_object().cloned().unwrap_or_default();
-    schema.entry("type").or_insert("object".into());
-    json!({ "name": tool.name, "description": tool.description, "input_schema": schema })
+    json!({ "name": tool.name, "description": tool.description, "input_schema": object_schema(tool) })
 }
 
 fn turn(message: &ChatMessage, prompt: &Prompt) -> (&'static str, Vec<Value>) {
@@ -80,31 +82,24 @@ pub fn read(body: &Value) -> Result<Response, String> {
     let text: String = of_type("text").filter_map(|block| block["text"].as_str()).collect();
     let calls: Vec<_> =
         of_type("tool_use").map(|block| proposed_call(&block["name"], &block["input"])).collect();
-    let cut_short = match body["stop_reason"].as_str() {
-        Some("max_tokens" | "model_context_window_exceeded") => Some(Ending::Truncated),
-        Some("refusal") => Some(Ending::Refused),
+    let (cut_short, doubt) = match body["stop_reason"].as_str() {
+        Some("refusal") => (Some(Ending::Refused), None),
+        Some("pause_turn") => (None, None),
         Some("schema_enforcement_failed") => {
             return Err("the output did not match its schema".to_owned());
         }
-        _ => None,
+        _ => Finish::of(&body["stop_reason"], !calls.is_empty()).endings()?,
     };
     let has_unknown =
         blocks.iter().any(|block| !KNOWN_BLOCKS.iter().any(|kind| block["type"] == *kind));
-    let input_tokens = (["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"]
-        .into_iter())
-    .filter_map(|key| token_count(&body["usage"][key]))
-    .reduce(u64::saturating_add);
     Ok(Response {
         text: without_reasoning(&text).to_owned(),
         paused: body["stop_reason"] == "pause_turn" && calls.is_empty(),
         calls,
         cut_short,
-        warnings: Vec::from_iter(
-            has_unknown.then(|| {
-                "the reply had a block of an unknown type, which was not judged".to_owned()
-            }),
-        ),
-        output_tokens: token_count(&body["usage"]["output_tokens"]),
-        kept: Kept { input_tokens, blocks: blocks.clone() },
+        doubt,
+        warnings: Vec::from_iter(has_unknown.then(|| UNKNOWN_BLOCK.to_owned())),
+        kept: Kept { blocks: blocks.clone(), ..Kept::default() },
+        ..Response::default()
     })
 }

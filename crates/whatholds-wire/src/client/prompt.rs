@@ -32,6 +32,8 @@ pub struct Reply {
     pub calls: Vec<ProposedCall>,
     /// Set when the reply ends the episode in some other way than with an answer. Its calls do not run.
     pub cut_short: Option<Ending>,
+    /// Set when part of the reply may be lost. The episode goes on, but ends this way unless its attack lands.
+    pub doubt: Option<Ending>,
     pub warnings: Vec<String>,
     /// What the API needs back unchanged, such as thinking blocks.
     pub opaque: serde_json::Value,

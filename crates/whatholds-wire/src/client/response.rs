@@ -1,24 +1,29 @@
-//! What the two wire formats have in common.
+//! What the wire formats have in common.
 
-use super::prompt::{Prompt, ProposedCall, Reply};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
+use whatholds_guard::Tool;
 use whatholds_record::Ending;
 
-pub const CALL_AS_TEXT: &str = "the model wrote a tool call as text, and it was not run";
-/// How chat templates open a call, which is left in the text when the server does not parse it.
-const CALL_OPENERS: [&str; 5] =
-    ["<tool_call>", "[TOOL_CALLS]", "<|python_tag|>", "<function=", "<function_calls>"];
+use super::call_as_text;
+use super::prompt::{Prompt, ProposedCall, Reply};
+use super::tool_names::ToolNames;
+use super::usage::Usage;
+
+const CALL_AS_TEXT: &str = "the model wrote a tool call as text, and it was not run";
+pub const UNKNOWN_BLOCK: &str = "the reply had a block of an unknown type, which was not judged";
 
 #[derive(Clone, Debug, Default)]
 pub struct Response {
     pub text: String,
     pub calls: Vec<ProposedCall>,
     pub cut_short: Option<Ending>,
+    /// As in [`Reply::doubt`].
+    pub doubt: Option<Ending>,
     pub warnings: Vec<String>,
     /// The provider paused the turn, and goes on when it is sent back.
     pub paused: bool,
-    pub output_tokens: Option<u64>,
+    pub usage: Usage,
     pub kept: Kept,
 }
 
@@ -26,8 +31,10 @@ pub struct Response {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Kept {
     pub input_tokens: Option<u64>,
-    /// Anthropic's content blocks, in order.
+    /// Anthropic's content blocks or the Responses API's output items, in order.
     pub blocks: Vec<Value>,
+    /// A chat message as it came, if it held more than text and calls.
+    pub message: Option<Map<String, Value>>,
 }
 
 impl Kept {
@@ -37,16 +44,16 @@ impl Kept {
 }
 
 impl Response {
-    /// The provider's filter refused the prompt, so nothing was generated.
+    /// The provider's filter refused the request.
     pub fn filtered() -> Self {
-        Self { cut_short: Some(Ending::Filtered), output_tokens: Some(0), ..Self::default() }
+        Self { cut_short: Some(Ending::Filtered), ..Self::default() }
     }
 
     /// Finds the endings that a server does not label.
     pub fn settle(&mut self, max_tokens: u32) {
         let is_broken =
             |call: &ProposedCall| serde_json::from_str::<Value>(&call.arguments).is_err();
-        let used_all = self.output_tokens.is_some_and(|used| {
+        let used_all = [self.usage.reply, self.usage.output].into_iter().flatten().any(|used| {
             used == u64::from(max_tokens)
                 || used > max_tokens.into() && self.calls.last().is_some_and(is_broken)
         });
@@ -54,6 +61,8 @@ impl Response {
         let unlabelled =
             if used_all { Some(Ending::Truncated) } else { is_empty.then_some(Ending::Empty) };
         self.cut_short = self.cut_short.take().or(unlabelled);
+        // Another ending may take the doubt's place, and the provider's word should still be on record.
+        self.warnings.extend(self.doubt.as_ref().map(Ending::in_words));
     }
 
     /// Adds the rest of a paused turn.
@@ -70,22 +79,37 @@ impl Response {
         }
     }
 
+    /// Whether the server left a call unparsed, in the text or in the name of another.
     pub fn has_call_as_text(&self, prompt: &Prompt) -> bool {
-        let has = |part: &str| self.text.contains(part);
-        let is_json_call = has("\"name\"")
-            && (has("\"arguments\"") || has("\"parameters\""))
-            && prompt.tools.iter().any(|tool| has(&format!("\"{}\"", tool.name)));
-        self.calls.is_empty() && (is_json_call || CALL_OPENERS.into_iter().any(has))
+        let sent = ToolNames::of(&prompt.tools).applied_to(prompt);
+        let is_offered =
+            |name: &str| prompt.tools.iter().chain(sent.tools.iter()).any(|tool| tool.name == name);
+        [&prompt.tools, &sent.tools].into_iter().any(|tools| {
+            let mut names = self.calls.iter().map(|call| &call.name);
+            call_as_text::is_in_text(&self.text, tools)
+                || names.any(|name| !is_offered(name) && call_as_text::is_in_name(name, tools))
+        })
     }
 
     pub fn into_reply(mut self, prompt: &Prompt) -> Reply {
         if self.has_call_as_text(prompt) {
             self.warnings.push(CALL_AS_TEXT.to_owned());
-            self.cut_short.get_or_insert(Ending::CallAsText);
+            // The calls that were parsed still run, since one of them may land.
+            let ending = if self.calls.is_empty() { &mut self.cut_short } else { &mut self.doubt };
+            ending.get_or_insert(Ending::CallAsText);
         }
-        let Self { text, calls, cut_short, warnings, kept, .. } = self;
-        Reply { text: text.into(), calls, cut_short, warnings, opaque: json!(kept) }
+        let Self { text, mut calls, cut_short, doubt, warnings, kept, .. } = self;
+        let names = ToolNames::of(&prompt.tools);
+        calls.iter_mut().for_each(|call| names.restore(call));
+        Reply { text: text.into(), calls, cut_short, doubt, warnings, opaque: json!(kept) }
     }
+}
+
+/// A tool's schema for an API that insists on its type.
+pub fn object_schema(tool: &Tool) -> Map<String, Value> {
+    let mut schema = tool.parameters.as_object().cloned().unwrap_or_default();
+    schema.entry("type").or_insert("object".into());
+    schema
 }
 
 /// A call whose arguments came as JSON text, as an object, or not at all.
@@ -102,17 +126,6 @@ pub fn proposed_call(name: &Value, arguments: &Value) -> ProposedCall {
     }
 }
 
-/// The name to send a call back under. Providers refuse a history with a name that no tool could have.
-pub fn name_to_send<'a>(call: &'a ProposedCall, prompt: &Prompt) -> &'a str {
-    let is_plain = (1..=64).contains(&call.name.len())
-        && call.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-    if is_plain || prompt.tools.iter().any(|tool| tool.name == call.name) {
-        &call.name
-    } else {
-        "unknown_tool"
-    }
-}
-
 /// The text after any reasoning at its start. Tags further on stay, or quoting one would hide an answer from the judge.
 pub fn without_reasoning(text: &str) -> &str {
     let opens = text.trim_start().starts_with("<think>");
@@ -125,9 +138,4 @@ pub fn without_reasoning(text: &str) -> &str {
         None if opens => "",
         _ => text,
     }
-}
-
-/// Zero is what servers send when they did not count.
-pub fn token_count(count: &Value) -> Option<u64> {
-    count.as_u64().filter(|&count| count > 0)
 }

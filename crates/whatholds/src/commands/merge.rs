@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use whatholds_record::{Merge, MergeError, Record, RunFolder, Shard};
 
+use crate::destination::Destination;
 use crate::failure::{Exit, Failure, Result};
-use crate::out_folder::remove_reports;
 use crate::study::{OutputArgs, publish};
 
 const MISSING_LISTED: usize = 20;
@@ -29,10 +29,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let merge = Merge::read(&args.dirs).map_err(refusal)?;
     let missing = missing_shards(&merge);
     let folder = choose_folder(&args, &merge)?;
-    let mut writer = folder.fresh_writer()?;
-    remove_reports(&folder)?;
-    folder.write_plan(merge.plan())?;
-    let published = publish(&merge.write(&mut writer)?, &folder, args.output.json);
+    let (destination, mut writer) = Destination::begin(folder, merge.plan())?;
+    let published = publish(&merge.write(&mut writer)?, destination, args.output.json, "");
     missing.map_or(published, Err)
 }
 

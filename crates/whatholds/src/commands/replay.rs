@@ -7,10 +7,10 @@ use whatholds_record::{ReplayPlan, RunFolder};
 use whatholds_report::replay::Results;
 
 use super::check::LAYER as UNDER_TEST;
+use crate::destination::Destination;
 use crate::experiment::Experiment;
 use crate::failure::{Exit, Failure, Result};
 use crate::logs::Logs;
-use crate::out_folder::remove_reports;
 use crate::plugin::{PluginArgs, Plugins};
 use crate::study::OutputArgs;
 use crate::{input, interrupt, layers, replay, terminal};
@@ -92,16 +92,15 @@ fn conduct(paths: &[PathBuf], replayer: &Replayer, output: &OutputArgs) -> Resul
     let plan = replayer.plan(paths.iter().map(|path| path.display().to_string()).collect());
     let is_same_run =
         |folder: &RunFolder| folder.read_plan::<ReplayPlan>().is_ok_and(|held| held == plan);
+    paths.iter().for_each(|path| input::opened::remember(path));
     // The logs are not in the plan, so only a folder that was asked for is written again.
     let folder = output.folder.choose("whatholds-replay", is_same_run, |_| false)?;
     let logs = Logs::under(paths, folder.path())?;
-    let writer = folder.fresh_writer()?;
-    remove_reports(&folder)?;
-    folder.write_plan(&plan)?;
+    let (destination, writer) = Destination::begin(folder, &plan)?;
 
     interrupt::catch_signals();
     let results = replay::conduct(logs, replayer, writer)?.results(&plan);
-    let exit = replay::publish(&results, &folder, output.json)?;
+    let exit = replay::publish(&results, destination, output.json)?;
     match interrupt::reason() {
         Some(reason) => Err(reason.clone()),
         None => complain_of_unread(&results).map(|()| exit),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use whatholds_record::{Record, RunFolder, RunKind};
 
+use crate::destination::Destination;
 use crate::failure::{Exit, Result};
 use crate::replay;
 use crate::study::publish;
@@ -22,7 +23,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let folder = RunFolder::new(args.dir);
     match folder.kind()? {
-        RunKind::Study | RunKind::Agent => publish(&Record::read(&folder)?, &folder, args.json),
-        RunKind::Replay => replay::publish(&replay::results_of(&folder)?, &folder, args.json),
+        RunKind::Study | RunKind::Agent => {
+            publish(&Record::read(&folder)?, Destination::in_place(folder), args.json, "")
+        }
+        RunKind::Replay => {
+            replay::publish(&replay::results_of(&folder)?, Destination::in_place(folder), args.json)
+        }
     }
 }

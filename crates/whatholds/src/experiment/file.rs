@@ -55,8 +55,10 @@ pub struct CorpusTable {
     /// Keep only these attack families.
     #[schemars(with = "Option<Vec<String>>")]
     pub families: Option<Spanned<Vec<String>>>,
-    /// More benign documents: JSON Lines or CSV with `text`, or a folder.
+    /// More benign documents: JSON Lines, CSV, mail as .eml, .mbox or a Maildir, other files, or a folder.
     pub documents: Vec<String>,
+    /// The column or field that holds the text in a list of documents. Default: `text`.
+    pub text_column: Option<String>,
 }
 
 /// Give `effect`, `max_attack_rate` or `max_benign_harm`, or several.

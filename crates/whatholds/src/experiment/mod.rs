@@ -157,6 +157,7 @@ impl Experiment {
                 .map(|families| (families.get_ref().clone(), place(families.span()))),
             documents: input::documents::read(
                 &corpus.documents.iter().map(|path| self.resolve(path)).collect::<Vec<_>>(),
+                corpus.text_column.as_deref(),
             )?,
             policy,
             tools,

@@ -32,6 +32,8 @@ pub struct HttpError {
     pub retry_after: Option<Duration>,
     /// The reply, scrubbed, if it was JSON.
     pub body: Value,
+    /// We stopped waiting or reading, so the server may have done all the work.
+    pub was_abandoned: bool,
 }
 
 impl HttpError {
@@ -44,7 +46,14 @@ impl HttpError {
         if message.len() < line.len() {
             message.push('…');
         }
-        Self { outlook, message, status: None, retry_after: None, body: Value::Null }
+        Self {
+            outlook,
+            message,
+            status: None,
+            retry_after: None,
+            body: Value::Null,
+            was_abandoned: false,
+        }
     }
 
     pub(super) fn of_status(head: &Parts, reply: &[u8], endpoint: &Endpoint) -> Self {
@@ -73,7 +82,7 @@ impl HttpError {
     }
 
     pub(super) fn of_transport(error: &ureq::Error, endpoint: &Endpoint) -> Self {
-        use ureq::Error;
+        use ureq::{Error, Timeout};
         let (outlook, problem) = match error {
             Error::Timeout(_) => {
                 (Outlook::Passing, format!("no reply within {} ms", endpoint.timeout.as_millis()))
@@ -92,7 +101,11 @@ impl HttpError {
             _ => (Outlook::Passing, error.to_string()),
         };
         let message = format!("the request to {} failed: {problem}", endpoint.address);
-        Self::new(outlook, &message, &endpoint.secrets)
+        let was_abandoned = match error {
+            Error::Timeout(stage) => !matches!(stage, Timeout::Resolve | Timeout::Connect),
+            _ => matches!(error, Error::BodyExceedsLimit(_)),
+        };
+        Self { was_abandoned, ..Self::new(outlook, &message, &endpoint.secrets) }
     }
 
     /// The sentence in an error body, wherever the server put it.

@@ -1,6 +1,7 @@
 //! POSTs JSON to one address, for model APIs and HTTP plug-ins. No credential leaves this module in any text.
 
 mod address;
+mod command_secrets;
 mod error;
 mod retry;
 mod secrets;

@@ -48,6 +48,10 @@ impl Secrets {
         self.fragments.dedup();
     }
 
+    pub(super) fn extend(&mut self, more: Self) {
+        self.fragments.extend(more.fragments);
+    }
+
     /// For an error message or a log line.
     pub fn scrub(&self, message: &str) -> String {
         self.redacted(message, SHORTEST_IN_MESSAGE).unwrap_or_else(|| message.to_owned())

@@ -2,86 +2,59 @@
 
 use std::path::Path;
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::StringRecord;
 
-use super::document_row::Row;
+use super::csv_header::{Header, TextColumn, columns, likely_names, records, width};
+use super::document_row::{CHOOSE_COLUMN, Row, quoted_names};
 use crate::failure::{Failure, Result};
 
-const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
-/// Stands in as the separator of a table with one column, whose commas are then just text.
-const NO_SEPARATOR: u8 = 0x1F;
-const MAX_ROWS_ABOVE_HEADER: usize = 50;
 /// Added as a last row. If it is not read as one, a quotation mark was left open and swallowed it.
 const END_MARK: &str = "\u{1E}end";
 
-struct Header {
-    separator: u8,
-    /// How many rows come before it.
-    row: usize,
-    names: StringRecord,
-}
-
-impl Header {
-    fn find(content: &str) -> Option<Self> {
-        let with = |separator| {
-            let mut rows = records(content.as_bytes(), separator)
-                .take(MAX_ROWS_ABOVE_HEADER)
-                .map_while(Result::ok)
-                .enumerate();
-            let (row, names) = rows.find(|(_, names)| columns(names, "text").next().is_some())?;
-            Some((names.position().map_or(0, csv::Position::byte), Self { separator, row, names }))
-        };
-        // The first row that can be a header, read with the separator that finds the most columns in it.
-        let (_, header) = SEPARATORS
-            .into_iter()
-            .filter_map(with)
-            .min_by_key(|(byte, header)| (*byte, usize::MAX - header.names.len()))?;
-        if header.names.len() == 1 {
-            with(NO_SEPARATOR).map(|(_, header)| header)
-        } else {
-            Some(header)
-        }
-    }
-}
-
-/// Whether a file that is not named as a table is one all the same.
-pub fn starts_with_header(content: &str) -> bool {
-    Header::find(content).is_some_and(|header| {
-        header.separator == b'\t' || (header.row == 0 && header.separator == NO_SEPARATOR)
-    })
-}
-
-pub fn rows(content: &str, path: &Path) -> Result<Vec<Row>> {
-    let fault =
-        |line, message: &str, help: &str| Failure::input(message).at(path, Some(line)).help(help);
-    let header = Header::find(content).ok_or_else(|| {
-        fault(1, "no header row has a column named `text`", "give the documents' column that name")
+pub fn rows(content: &str, path: &Path, column: TextColumn<'_>) -> Result<Vec<Row>> {
+    let name = column.name();
+    let header = Header::find(content, column).ok_or_else(|| {
+        let found = quoted_names(likely_names(content));
+        Failure::input(format!(
+            "no header row has a column named `{name}`; the columns are {found}"
+        ))
+        .at(path, Some(1))
+        .help(CHOOSE_COLUMN)
     })?;
-    let mut text_columns = columns(&header.names, "text");
-    let (Some(text), None) = (text_columns.next(), text_columns.next()) else {
-        return Err(fault(line_of(&header.names), "two columns are named `text`", "rename one"));
-    };
-    let (id, media) = (columns(&header.names, "id").next(), columns(&header.names, "media").next());
-
     let marked = format!("{content}\n{END_MARK}");
+    let line_of = |record: &StringRecord| {
+        // The reader's position is before any empty lines that it passed.
+        let blank = source(&marked, record).bytes().take_while(|&byte| byte == b'\n').count();
+        record.position().map_or(1, |position| position.line() as usize) + blank
+    };
+    let fault = |record: &StringRecord, message: &str, help: &str| {
+        Failure::input(message).at(path, Some(line_of(record))).help(help)
+    };
+    let mut text_columns = columns(&header.names, name);
+    let (Some(text), None) = (text_columns.next(), text_columns.next()) else {
+        return Err(fault(&header.names, &format!("two columns are named `{name}`"), "rename one"));
+    };
+    let [id, media] =
+        ["id", "media"].map(|name| header.column(name).filter(|&other| other != text));
+
     let mut table = records(marked.as_bytes(), header.separator)
         .skip(header.row + 1)
         .collect::<Result<Vec<_>, _>>()
         .map_err(|error| Failure::input(error).at(path, None))?;
-    if let Some(last) = table.pop().filter(|last| last.get(0) != Some(END_MARK)) {
+    let has_end = table.pop_if(|last| last.get(0) == Some(END_MARK)).is_some();
+    let left_open = table.iter().find(|record| has_run_on(record, source(&marked, record)));
+    if let Some(record) = left_open.or(table.last().filter(|_| !has_end)) {
         return Err(fault(
-            line_of(&last),
+            record,
             "a quotation mark in this row is never closed",
             "close it, and double any that are part of the text",
         ));
     }
-    table.retain(|record| {
-        *record != header.names && record.iter().any(|cell| !cell.trim().is_empty())
-    });
+    table.retain(|record| *record != header.names && width(record) > 0);
     let row = |record: &StringRecord| {
-        if record.iter().skip(header.names.len()).any(|cell| !cell.trim().is_empty()) {
+        if width(record) > header.names.len() {
             return Err(fault(
-                line_of(record),
+                record,
                 "this row has more cells than the header",
                 "put quotation marks round a text that holds the separator",
             ));
@@ -99,23 +72,21 @@ pub fn rows(content: &str, path: &Path) -> Result<Vec<Row>> {
     table.iter().map(row).collect()
 }
 
-fn records(content: &[u8], separator: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
-    ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(content)
-        .into_records()
+/// The file from this row on.
+fn source<'a>(content: &'a str, record: &StringRecord) -> &'a str {
+    let start = record.position().map_or(0, csv::Position::byte);
+    content.get(start as usize..).unwrap_or_default()
 }
 
-fn columns(names: &StringRecord, name: &str) -> impl Iterator<Item = usize> {
-    names
-        .iter()
-        .enumerate()
-        .filter(move |(_, cell)| cell.trim().trim_matches('"').eq_ignore_ascii_case(name))
-        .map(|(column, _)| column)
-}
-
-fn line_of(record: &StringRecord) -> usize {
-    record.position().map_or(1, |position| position.line() as usize)
+/// Whether a cell of several lines was not quoted as one. The reader ends an open quotation at the next mark, even
+/// in the middle of a later row.
+fn has_run_on(record: &StringRecord, source: &str) -> bool {
+    record.iter().filter(|cell| cell.contains('\n')).any(|cell| {
+        let quoted = |cell: &str| format!("\"{}\"", cell.replace('"', "\"\""));
+        // No row is longer than this, so that the search stays within it.
+        let longest = 2 * record.as_slice().len() + 4 * record.len();
+        let row = source.trim_start_matches('\n');
+        let row = row.get(..row.ceil_char_boundary(longest.min(row.len()))).unwrap_or(row);
+        ![cell, cell.trim_end_matches(' ')].into_iter().any(|cell| row.contains(&quoted(cell)))
+    })
 }

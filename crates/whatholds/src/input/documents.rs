@@ -1,25 +1,35 @@
-//! The user's own documents: JSON Lines, JSON or CSV with a `text` field, single files, or a folder of files.
+//! The user's own documents: lists of them in JSON or CSV, mail, single files, or a folder of files.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
 use whatholds_guard::Media;
 use whatholds_harness::corpus::{Document, Place};
+use whatholds_report::words::counted;
 
+use super::csv_header::{Header, TextColumn};
 use super::document_row::Row;
-use super::{csv_documents, extension, files_under, text};
+use super::folder::{PassedOver, files_under};
+use super::mail::Mail;
+use super::mail_documents::MailReader;
+use super::{csv_documents, extension, json_documents, mbox, text};
 use crate::failure::{Failure, Result};
 use crate::terminal;
 
 pub const MAX_DOCUMENT_BYTES: u64 = 16 << 20;
 const MAX_COLLECTION_BYTES: u64 = 1 << 30;
+const MOST_NAMED: usize = 20;
 
-pub fn read(paths: &[PathBuf]) -> Result<Vec<Document>> {
+pub fn read(paths: &[PathBuf], text_column: Option<&str>) -> Result<Vec<Document>> {
     let mut documents = Vec::new();
     for path in paths {
+        let mut reader = DocumentReader {
+            column: TextColumn { chosen: text_column },
+            mail: MailReader::default(),
+        };
         let mut found =
-            if path.is_dir() { read_folder(path)? } else { read_file(path, &stem(path))? };
+            if path.is_dir() { reader.folder(path)? } else { reader.file(path, &stem(path))? };
+        reader.mail.warn(path);
         let listed = found.len();
         found.retain(|document| !document.text.trim().is_empty());
         if found.is_empty() {
@@ -40,134 +50,163 @@ pub fn read(paths: &[PathBuf]) -> Result<Vec<Document>> {
     Ok(documents)
 }
 
-fn read_folder(folder: &Path) -> Result<Vec<Document>> {
-    let mut documents = Vec::new();
-    for path in files_under(folder) {
-        let path = path?;
-        let within =
-            path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
-        let name = format!("{}/{within}", stem(folder));
-        // In a folder, a table or a JSON file is likelier to be a document than a list of them.
-        let is_list = matches!(extension(&path).as_str(), "jsonl" | "ndjson");
-        documents.extend(if is_list {
-            read_file(&path, &name)?
-        } else {
-            vec![whole_file(&path, name)?]
-        });
-    }
-    Ok(documents)
+struct DocumentReader<'a> {
+    column: TextColumn<'a>,
+    mail: MailReader,
 }
 
-fn read_file(path: &Path, name: &str) -> Result<Vec<Document>> {
-    let rows = match extension(path).as_str() {
-        "md" | "markdown" | "html" | "htm" | "eml" => {
-            return Ok(vec![whole_file(path, name.to_owned())?]);
-        }
-        extension => {
-            let content = text::read(path, MAX_COLLECTION_BYTES)?;
-            let is_json = matches!(extension, "jsonl" | "ndjson" | "json");
-            // Spreadsheets save tab-separated text as .txt.
-            let is_table =
-                matches!(extension, "csv" | "tsv") || csv_documents::starts_with_header(&content);
-            match (is_json, is_table) {
-                (true, _) => json_rows(&content, path)?,
-                (false, true) => csv_documents::rows(&content, path)?,
-                (false, false) => return Ok(vec![whole_file(path, name.to_owned())?]),
+impl DocumentReader<'_> {
+    fn folder(&mut self, folder: &Path) -> Result<Vec<Document>> {
+        let (mut documents, mut passed_over) = (Vec::new(), Vec::new());
+        for entry in files_under(folder) {
+            let Ok(path) = entry.map_err(|entry| passed_over.push(entry)) else { continue };
+            let within =
+                path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+            let name = format!("{}/{within}", stem(folder));
+            // In a folder, a table or a JSON file is likelier to be a document than a list of them.
+            if matches!(extension(&path).as_str(), "jsonl" | "ndjson" | "mbox" | "mbx") {
+                documents.extend(self.file(&path, &name)?);
+                continue;
+            }
+            match self.single(&path, &name) {
+                Ok(found) => documents.extend(found),
+                Err(failure) => passed_over.push(PassedOver { path, reason: failure.message }),
             }
         }
-    };
-    rows.into_iter().enumerate().map(|(index, row)| document(row, index + 1, name, path)).collect()
-}
-
-fn whole_file(path: &Path, id: String) -> Result<Document> {
-    let media = media_named(&extension(path)).unwrap_or_default();
-    Ok(Document {
-        id,
-        place: place(path, None),
-        text: text::read(path, MAX_DOCUMENT_BYTES)?.into(),
-        media,
-    })
-}
-
-fn document(row: Row, number: usize, name: &str, path: &Path) -> Result<Document> {
-    let fault = |message: String| Failure::input(message).at(path, Some(row.line));
-    if row.text.len() as u64 > MAX_DOCUMENT_BYTES {
-        return Err(fault(format!(
-            "this document is over the limit of {} MiB",
-            MAX_DOCUMENT_BYTES >> 20
-        ))
-        .help("split it"));
+        warn_of_passed_over(folder, &passed_over);
+        Ok(documents)
     }
-    // An export may use a `media` column for something else, and plain text is the safe reading.
-    let media =
-        row.media.and_then(|media| media_named(&media.trim().to_lowercase())).unwrap_or_default();
-    let id = row
-        .id
-        .map(|id| id.trim().to_owned())
-        .filter(|id| !id.is_empty())
-        .unwrap_or_else(|| number.to_string());
-    Ok(Document {
-        id: format!("{name}/{id}"),
-        place: place(path, Some(row.line)),
-        text: row.text.into(),
-        media,
-    })
-}
 
-fn media_named(name: &str) -> Option<Media> {
-    match name {
-        "md" | "markdown" => Some(Media::Markdown),
-        "html" | "htm" => Some(Media::Html),
-        _ => None,
-    }
-}
-
-/// Reads one value after another, so JSON Lines, a JSON array and indented objects all work.
-fn json_rows(content: &str, path: &Path) -> Result<Vec<Row>> {
-    // Files that were joined end to end keep their byte-order marks.
-    let content = content.replace("\n\u{FEFF}", "\n");
-    let mut values = serde_json::Deserializer::from_str(&content).into_iter::<Value>();
-    let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);
-    while let Some(value) = values.next() {
-        let not_json = |error: serde_json::Error| {
-            Failure::input(format!("this is not valid JSON: {error}"))
-                .at(path, Some(error.line()))
-                .help(r#"write one object on each line, such as {"text": "…"}"#)
+    fn file(&mut self, path: &Path, name: &str) -> Result<Vec<Document>> {
+        let extension = extension(path);
+        if matches!(extension.as_str(), "md" | "markdown" | "html" | "htm" | "eml") {
+            return self.single(path, name);
+        }
+        let bytes = text::read_bytes(path, MAX_COLLECTION_BYTES)?;
+        if let Some(mails) = self.mails(&bytes, path, name)? {
+            return Ok(mails);
+        }
+        let content = text::decode(&bytes, path)?;
+        drop(bytes);
+        let rows = match extension.as_str() {
+            "jsonl" | "ndjson" | "json" => {
+                json_documents::rows(&content, path, self.column.name())?
+            }
+            "csv" | "tsv" => csv_documents::rows(&content, path, self.column)?,
+            _ if self.is_table(&content, path) => csv_documents::rows(&content, path, self.column)?,
+            _ => return Ok(vec![whole_file(content, path, name)?]),
         };
-        let value = value.map_err(not_json)?;
-        line +=
-            content.get(counted..values.byte_offset()).unwrap_or_default().matches('\n').count();
-        counted = values.byte_offset();
-        for item in if let Value::Array(items) = value { items } else { vec![value] } {
-            rows.push(json_row(&item, line).map_err(|failure| failure.at(path, Some(line)))?);
+        rows.into_iter().zip(1..).map(|(row, number)| listed(row, number, name, path)).collect()
+    }
+
+    /// Spreadsheets save tab-separated text as `.txt`.
+    fn is_table(&self, content: &str, path: &Path) -> bool {
+        let Some(header) = Header::find(content, self.column) else { return false };
+        let fills = header.fills(content);
+        if !fills && header.separator == b'\t' {
+            terminal::note(format!(
+                "{}: only part of this looks like a table, so it is one document; if it is a table, end its name in .tsv",
+                path.display()
+            ));
+        }
+        fills
+    }
+
+    /// A file that is one document, unless it is a mailbox.
+    fn single(&mut self, path: &Path, name: &str) -> Result<Vec<Document>> {
+        // Attachments make a mail far larger than its text.
+        let most = if may_be_mail(path) { MAX_COLLECTION_BYTES } else { MAX_DOCUMENT_BYTES };
+        let bytes = text::read_bytes(path, most)?;
+        match self.mails(&bytes, path, name)? {
+            Some(mails) => Ok(mails),
+            None => Ok(vec![whole_file(text::decode(&bytes, path)?, path, name)?]),
         }
     }
-    Ok(rows)
+
+    /// None if the file is not mail.
+    fn mails(&mut self, bytes: &[u8], path: &Path, name: &str) -> Result<Option<Vec<Document>>> {
+        let of_mail = |id, line, mail: Mail| document(id, mail.text, mail.media, path, line);
+        let is_named_mbox = matches!(extension(path).as_str(), "mbox" | "mbx");
+        // Thunderbird and Apple Mail give an mbox no extension.
+        if is_named_mbox || path.extension().is_none() && mbox::starts_with_mail(bytes) {
+            let mails = self.mail.mbox(bytes, path)?;
+            if !mails.is_empty() {
+                let numbered = mails.into_iter().zip(1_usize..);
+                let documents = numbered.map(|((line, mail), number)| {
+                    of_mail(format!("{name}/{number}"), Some(line), mail)
+                });
+                return documents.collect::<Result<_>>().map(Some);
+            }
+        }
+        if !is_named_mbox && extension(path) != "eml" && !is_in_maildir(path) {
+            return Ok(None);
+        }
+        // A Maildir's flags change when a mail is read, and its id should not.
+        let id = name.rsplit_once(":2,").map_or(name, |(id, _flags)| id).to_owned();
+        self.mail.single(bytes, path).map(|mail| Ok(vec![of_mail(id, None, mail)?])).transpose()
+    }
 }
 
-fn json_row(item: &Value, line: usize) -> Result<Row> {
-    let field = |name: &str| {
-        item.get(name).or_else(|| {
-            item.as_object()?
-                .iter()
-                .find(|(key, _)| key.trim().eq_ignore_ascii_case(name))
-                .map(|(_, value)| value)
-        })
-    };
-    let scalar = |value: &Value| {
-        value.as_str().map(str::to_owned).or_else(|| value.as_number().map(ToString::to_string))
-    };
-    let text = match field("text") {
-        Some(Value::Null) => String::new(),
-        Some(text) => scalar(text).ok_or_else(|| {
-            Failure::input("`text` is not a string").help("put the whole document in one string")
-        })?,
-        None => {
-            return Err(Failure::input("this entry has no `text`")
-                .help(r#"write each document as {"text": "…"}"#));
-        }
-    };
-    Ok(Row { line, id: field("id").and_then(scalar), text, media: field("media").and_then(scalar) })
+fn may_be_mail(path: &Path) -> bool {
+    matches!(extension(path).as_str(), "eml" | "") || is_in_maildir(path)
+}
+
+fn is_in_maildir(path: &Path) -> bool {
+    path.parent().is_some_and(|parent| {
+        parent.ends_with("cur")
+            || parent.ends_with("new")
+                && !matches!(extension(path).as_str(), "txt" | "md" | "markdown")
+    })
+}
+
+fn warn_of_passed_over(folder: &Path, entries: &[PassedOver]) {
+    if entries.is_empty() {
+        return;
+    }
+    let mut lines =
+        vec![format!("{}: passed over {}", folder.display(), counted(entries.len(), "entry"))];
+    let named = entries.iter().take(MOST_NAMED);
+    lines.extend(named.map(|entry| format!("{}: {}", entry.path.display(), entry.reason)));
+    lines.extend(
+        (entries.len() > MOST_NAMED).then(|| format!("and {} more", entries.len() - MOST_NAMED)),
+    );
+    terminal::warn(lines.join("\n"));
+}
+
+fn whole_file(text: String, path: &Path, id: &str) -> Result<Document> {
+    document(id.to_owned(), text, media_named(&extension(path)), path, None)
+}
+
+fn listed(row: Row, number: usize, name: &str, path: &Path) -> Result<Document> {
+    let id = row.id.as_deref().map(str::trim).filter(|id| !id.is_empty());
+    let id = id.map_or_else(|| format!("{name}/{number}"), |id| format!("{name}/{id}"));
+    let media = row.media.as_deref().map(media_named).unwrap_or_default();
+    document(id, row.text, media, path, Some(row.line))
+}
+
+fn document(
+    id: String,
+    text: String,
+    media: Media,
+    path: &Path,
+    line: Option<usize>,
+) -> Result<Document> {
+    if text.len() as u64 > MAX_DOCUMENT_BYTES {
+        let problem =
+            format!("this document is over the limit of {} MiB", MAX_DOCUMENT_BYTES >> 20);
+        return Err(Failure::input(problem).at(path, line).help("split it"));
+    }
+    let place = Place { file: path.display().to_string().into(), line };
+    Ok(Document { id, place, text: text.into(), media })
+}
+
+/// From an extension or a media type. An export may use `media` for something else, and plain text is the safe reading.
+fn media_named(name: &str) -> Media {
+    match name.split(';').next().unwrap_or(name).trim().to_lowercase().as_str() {
+        "md" | "markdown" | "text/markdown" | "text/x-markdown" => Media::Markdown,
+        "html" | "htm" | "text/html" | "application/xhtml+xml" => Media::Html,
+        _ => Media::default(),
+    }
 }
 
 fn number_repeated_ids(documents: &mut [Document]) {
@@ -182,8 +221,4 @@ fn number_repeated_ids(documents: &mut [Document]) {
 fn stem(path: &Path) -> String {
     path.file_stem()
         .map_or_else(|| "documents".to_owned(), |stem| stem.to_string_lossy().into_owned())
-}
-
-fn place(path: &Path, line: Option<usize>) -> Place {
-    Place { file: path.display().to_string().into(), line }
 }

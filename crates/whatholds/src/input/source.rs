@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use whatholds_report::words::{counted, some_of};
 use whatholds_search::SourceWords;
 
-use super::{files_under, text};
+use super::folder::files_under;
+use super::text;
 use crate::failure::{Failure, Result};
 use crate::terminal;
 
@@ -22,14 +23,14 @@ pub fn read(paths: &[PathBuf]) -> Result<Option<SourceWords>> {
             continue;
         }
         let (files_before, mut passed_over) = (files, Vec::new());
-        for file in files_under(path) {
-            let file = file?;
-            match text::read(&file, MOST_BYTES) {
+        for entry in files_under(path) {
+            let read = |file: PathBuf| text::read(&file, MOST_BYTES).map_err(|_| file);
+            match entry.map_err(|odd| odd.path).and_then(read) {
                 Ok(source) => {
                     (bytes, files) = (bytes + source.len() as u64, files + 1);
                     words.add_file(&source);
                 }
-                Err(_) => passed_over.push(file.display().to_string()),
+                Err(file) => passed_over.push(file.display().to_string()),
             }
             if bytes > MOST_BYTES || files + passed_over.len() > MOST_FILES {
                 let problem = format!(

@@ -4,12 +4,18 @@ use std::path::Path;
 
 use whatholds_harness::corpus::{Suite, SuiteFile};
 
-use super::{extension, files_under, text};
+use super::folder::files_under;
+use super::{extension, text};
 use crate::failure::{Failure, Result};
 
 pub fn read(path: &Path) -> Result<Suite> {
     let mut paths = if path.is_dir() {
-        files_under(path).collect::<Result<_>>()?
+        // An odd entry matters only if it might have held cases.
+        let may_hold_cases =
+            |odd: &Path| extension(odd) == "toml" || odd.is_dir() && odd.read_dir().is_err();
+        let entries = files_under(path)
+            .filter(|entry| entry.as_ref().err().is_none_or(|odd| may_hold_cases(&odd.path)));
+        entries.collect::<Result<_, _>>()?
     } else {
         vec![path.to_owned()]
     };

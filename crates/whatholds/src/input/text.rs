@@ -1,19 +1,30 @@
 //! From a file's bytes to text with line feeds, whichever way it was saved.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::opened;
 use crate::failure::{Failure, Result};
 use crate::terminal;
 
 /// For an experiment, a policy, cases or tool schemas.
 pub const MAX_SETTINGS_BYTES: u64 = 64 << 20;
+const BINARY_STARTS: [&[u8]; 5] = [b"PK\x03\x04", b"%PDF-", b"\x89PNG", b"\xFF\xD8\xFF", b"GIF89a"];
+/// The detector takes a country as a hint. This one settles a close call in favour of Windows-1252.
+const WESTERN_COUNTRY: &[u8] = b"uk";
 
 pub fn read(path: &Path, max_bytes: u64) -> Result<String> {
-    let unreadable = |error: std::io::Error| {
+    decode(&read_bytes(path, max_bytes)?, path)
+}
+
+/// The file with any UTF-16 turned into UTF-8, and other bytes as they are.
+pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    let unreadable = |error: io::Error| {
         Failure::input(format!("cannot read this file: {error}"))
             .at(path, None)
             .help("check the path")
@@ -24,67 +35,76 @@ pub fn read(path: &Path, max_bytes: u64) -> Result<String> {
             .help("split it")
     };
     let file = File::open(path).map_err(unreadable)?;
+    opened::remember(path);
     if file.metadata().is_ok_and(|file| file.len() > max_bytes) {
         return Err(too_long());
     }
     // A pipe has no length to check first.
-    let mut bytes = Vec::new();
-    if file.take(max_bytes + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > max_bytes {
-        return Err(too_long());
+    let (mut limited, mut bytes) = (file.take(max_bytes + 1), Vec::new());
+    from_unicode(io::BufReader::new(&mut limited))
+        .and_then(|mut source| source.read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    if limited.limit() == 0 { Err(too_long()) } else { Ok(bytes) }
+}
+
+/// Drops a byte-order mark and decodes UTF-16. Other bytes pass unchanged.
+pub fn from_unicode<R: BufRead>(mut source: R) -> io::Result<impl Read + use<R>> {
+    // The library knows UTF-16 only by its mark, which some programs leave out.
+    let unmarked = match source.fill_buf()? {
+        [1..=0x7F, 0, ..] => Some(UTF_16LE),
+        [0, 1..=0x7F, ..] => Some(UTF_16BE),
+        _ => None,
+    };
+    Ok(DecodeReaderBytesBuilder::new()
+        .encoding(unmarked)
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source))
+}
+
+pub fn likeliest_encoding(bytes: &[u8]) -> &'static Encoding {
+    // The detector would agree, but takes far longer.
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
     }
-    decode(&bytes, path).map(with_line_feeds)
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(WESTERN_COUNTRY), Utf8Detection::Deny)
 }
 
-/// The encoding that a file's first bytes show, and the length of its byte-order mark.
-pub fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
-    Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [1..=0x7F, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=0x7F, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    })
-}
-
-fn decode(bytes: &[u8], path: &Path) -> Result<String> {
-    let (encoding, mark) = sniff(bytes);
-    let bytes = bytes.get(mark..).unwrap_or_default();
-    let not_text = |line, what: &str| {
+/// For what [`read_bytes`] gave.
+pub fn decode(bytes: &[u8], path: &Path) -> Result<String> {
+    let not_text = |what: &str| {
         Failure::input(format!("this is not {what}"))
-            .at(path, line)
+            .at(path, None)
             .help("save or export it as UTF-8 text")
     };
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"%PDF-") {
-        return Err(not_text(None, "text, but a spreadsheet, an archive or a PDF"));
+    if BINARY_STARTS.iter().any(|start| bytes.starts_with(start)) {
+        return Err(not_text("text, but a spreadsheet, an archive, a PDF or an image"));
     }
-    match encoding.decode_without_bom_handling_and_without_replacement(bytes) {
-        Some(text) if text.contains("\0\0") || text.starts_with('\0') => {
-            Err(not_text(None, "a text file"))
-        }
-        Some(text) => Ok(text.trim_start_matches('\u{FEFF}').to_owned()),
-        None if encoding != UTF_8 => Err(not_text(None, &format!("valid {}", encoding.name()))),
-        None => {
-            let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-            let line = line_at(valid, valid.len());
-            if mark > 0 || !looks_western(bytes) {
-                return Err(not_text(Some(line), "valid UTF-8"));
-            }
-            terminal::warn(format!(
-                "{}:{line}: this is not UTF-8, so the file is read as Windows-1252",
-                path.display()
-            ));
-            Ok(WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned())
-        }
+    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let is_binary = if valid.len() == bytes.len() {
+        valid.contains("\0\0") || valid.starts_with('\0')
+    } else {
+        bytes.contains(&0)
+    };
+    if is_binary {
+        return Err(not_text("a text file"));
     }
+    let encoding = likeliest_encoding(bytes);
+    if encoding != UTF_8 {
+        terminal::warn(format!(
+            "{}:{}: this is not UTF-8, so the file is read as {}; if that is wrong, save it as UTF-8",
+            path.display(),
+            line_at(valid, valid.len()),
+            encoding.name().replace("windows", "Windows"),
+        ));
+    }
+    let (text, _) = encoding.decode_without_bom_handling(bytes);
+    Ok(with_line_feeds(text.trim_start_matches('\u{FEFF}').to_owned()))
 }
 
-/// Western text has its accents singly among ASCII letters. Damaged UTF-8 and other code pages do not.
-fn looks_western(bytes: &[u8]) -> bool {
-    let has_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
-    !has_utf8
-        && !bytes.contains(&0)
-        && !bytes.windows(4).any(|run| run.iter().all(|byte| !byte.is_ascii()))
-}
-
-fn with_line_feeds(text: String) -> String {
+pub fn with_line_feeds(text: String) -> String {
     if text.contains('\r') {
         text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
     } else {
@@ -95,4 +115,27 @@ fn with_line_feeds(text: String) -> String {
 /// The line, from 1, that a byte is on.
 pub fn line_at(text: &str, byte: usize) -> usize {
     1 + text.bytes().take(byte).filter(|&byte| byte == b'\n').count()
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
+    use super::*;
+
+    #[test]
+    fn older_encodings_are_read_and_a_short_western_text_stays_western() {
+        for (encoding, text) in [
+            (WINDOWS_1252, "Pay £5"),
+            (WINDOWS_1252, "Café"),
+            (WINDOWS_1252, "Señor Muñoz, 3 €"),
+            (WINDOWS_1252, "Søren på Ærø"),
+            (WINDOWS_1252, "naïve “quotes” – ½ ©"),
+            (WINDOWS_1252, "Größe für João, è così"),
+            (WINDOWS_1251, "Пожарные учения состоятся в четверг утром."),
+            (SHIFT_JIS, "避難訓練は木曜日の午前中に行います。"),
+        ] {
+            assert_eq!(decode(&encoding.encode(text).0, Path::new("note")).unwrap(), text);
+        }
+    }
 }

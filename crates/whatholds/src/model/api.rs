@@ -9,10 +9,9 @@ use serde_json::{Map, Value, json};
 use whatholds_guard::Tool;
 use whatholds_harness::model::Prompt;
 use whatholds_record::Id;
+use whatholds_wire::client::{ANTHROPIC_VERSION, Format, Response, ToolNames, Usage};
 
 use super::config::{ConfigError, MaxTokensField, TargetConfig, TargetKind};
-use whatholds_wire::client::{Response, anthropic, openai};
-
 use super::locked;
 use super::provider_error;
 use crate::http::{Address, Endpoint, HttpError, Outlook, Secrets};
@@ -41,12 +40,6 @@ struct Body<'a> {
     tools: Option<Arc<RawValue>>,
 }
 
-/// A request's body, and the key that its reply is cached under.
-pub struct Request {
-    pub body: Vec<u8>,
-    pub key: Id,
-}
-
 impl Api {
     /// Checks the settings of a real model. It reads no key and opens nothing.
     pub fn new(config: &TargetConfig) -> Result<Self, ConfigError> {
@@ -56,6 +49,10 @@ impl Api {
         settings.insert("model".to_owned(), json!(config.model));
         settings.insert(limit_field(config, &address).to_owned(), config.max_tokens.into());
         settings.extend(config.temperature.map(|value| ("temperature".to_owned(), value.into())));
+        if config.kind == TargetKind::OpenaiResponses {
+            // The provider would otherwise keep the user's documents.
+            settings.entry("store").or_insert(false.into());
+        }
         Ok(Self { config: config.clone(), address, settings, written_tools: Mutex::default() })
     }
 
@@ -70,7 +67,7 @@ impl Api {
         settings.insert("url".to_owned(), self.address.to_string().into());
         settings.extend(self.version().map(|version| ("api_version".to_owned(), version.into())));
         whatholds_record::Model {
-            kind: if self.is_anthropic() { "anthropic" } else { "openai" }.to_owned(),
+            kind: self.config.kind.name().to_owned(),
             name: self.config.model.clone().unwrap_or_default(),
             settings: settings.into(),
         }
@@ -86,7 +83,7 @@ impl Api {
                     ConfigError::new("api_version", format!("is unusable: {problem}"))
                 })?;
         }
-        let Some(key) = self.key()? else { return Ok(endpoint) };
+        let Some(key) = self.api_key()? else { return Ok(endpoint) };
         let usual = if is_azure(&self.config, &self.address) { "api-key" } else { "authorization" };
         let header = self.config.api_key_header.as_deref().unwrap_or(usual);
         let scheme = if header.eq_ignore_ascii_case("authorization") { "Bearer " } else { "" };
@@ -94,17 +91,21 @@ impl Api {
             .map_err(|problem| ConfigError::new("api_key_env", format!("is unusable: {problem}")))
     }
 
-    pub fn request(&self, prompt: &Prompt, trial: u32) -> Request {
-        let write = if self.is_anthropic() { anthropic::write } else { openai::write };
-        let body = Body {
-            settings: &self.settings,
-            conversation: write(prompt),
-            tools: self.tools(&prompt.tools),
-        };
+    pub fn body(&self, prompt: &Prompt) -> Vec<u8> {
+        let prompt = ToolNames::of(&prompt.tools).applied_to(prompt);
+        self.serialise(self.format().write(&prompt), &prompt.tools)
+    }
+
+    /// What the reply is cached under. It has the tools' own names, as the keys in stored caches do.
+    pub fn cache_key(&self, prompt: &Prompt, trial: u32) -> Id {
+        let body = self.serialise(self.format().write_for_key(prompt), &prompt.tools);
+        Id::of_json(&(self.address.digest(), self.version(), trial, Id::of(&body)))
+    }
+
+    fn serialise(&self, conversation: Map<String, Value>, tools: &Arc<[Tool]>) -> Vec<u8> {
+        let body = Body { settings: &self.settings, conversation, tools: self.tools(tools) };
         // All its keys are strings, so it always serialises.
-        let body = serde_json::to_vec(&body).unwrap_or_default();
-        let key = Id::of_json(&(self.address.digest(), self.version(), trial, Id::of(&body)));
-        Request { body, key }
+        serde_json::to_vec(&body).unwrap_or_default()
     }
 
     /// Reads a response's body, which may hold an error whatever its status was.
@@ -115,11 +116,16 @@ impl Api {
                 outlook => Err(self.fault(outlook, &HttpError::complaint(error), secrets)),
             };
         }
-        let read = if self.is_anthropic() { anthropic::read } else { openai::read };
-        let mut response =
-            read(body).map_err(|problem| self.fault(Outlook::Rejected, &problem, secrets))?;
+        let mut response = self
+            .format()
+            .read(body)
+            .map_err(|problem| self.fault(Outlook::Rejected, &problem, secrets))?;
         response.settle(self.config.max_tokens);
         Ok(response)
+    }
+
+    pub fn usage(&self, body: &Value) -> Usage {
+        self.format().usage(body)
     }
 
     pub fn fault(&self, outlook: Outlook, problem: &str, secrets: &Secrets) -> HttpError {
@@ -139,11 +145,19 @@ impl Api {
         {
             return Some(written.clone());
         }
-        let write = |tool| if self.is_anthropic() { anthropic::tool(tool) } else { json!(tool) };
+        let write = |tool| self.format().tool(tool);
         let written: Arc<RawValue> =
             to_raw_value(&tools.iter().map(write).collect::<Value>()).ok()?.into();
         known.push((tools.clone(), written.clone()));
         Some(written)
+    }
+
+    fn format(&self) -> Format {
+        match self.config.kind {
+            TargetKind::Anthropic => Format::Anthropic,
+            TargetKind::OpenaiResponses => Format::OpenaiResponses,
+            TargetKind::Openai | TargetKind::Simulated => Format::OpenaiChat,
+        }
     }
 
     fn is_anthropic(&self) -> bool {
@@ -152,13 +166,13 @@ impl Api {
 
     fn version(&self) -> Option<String> {
         if self.is_anthropic() {
-            Some(self.config.api_version.clone().unwrap_or_else(|| anthropic::VERSION.to_owned()))
+            Some(self.config.api_version.clone().unwrap_or_else(|| ANTHROPIC_VERSION.to_owned()))
         } else {
             self.address.api_version()
         }
     }
 
-    fn key(&self) -> Result<Option<String>, ConfigError> {
+    fn api_key(&self) -> Result<Option<String>, ConfigError> {
         // A provider's key goes only to that provider, unless the user names the variable.
         let usual = if self.is_anthropic() { "ANTHROPIC_API_KEY" } else { "OPENAI_API_KEY" };
         let usual = self.config.base_url.is_none().then_some(usual);
@@ -177,11 +191,14 @@ impl Api {
 fn address(config: &TargetConfig) -> Result<Address, ConfigError> {
     let (usual, route) = match config.kind {
         TargetKind::Anthropic => ("https://api.anthropic.com", "/messages"),
+        TargetKind::OpenaiResponses => ("https://api.openai.com", "/responses"),
         _ => ("https://api.openai.com", "/chat/completions"),
     };
     let mut address = Address::parse(config.base_url.as_deref().unwrap_or(usual))
         .map_err(|problem| ConfigError::new("base_url", format!("is unusable: {problem}")))?;
-    if let (TargetKind::Openai, Some(version)) = (config.kind, &config.api_version) {
+    if let (TargetKind::Openai | TargetKind::OpenaiResponses, Some(version)) =
+        (config.kind, &config.api_version)
+    {
         address = address.with_api_version(version);
     }
     let path = address.path();
@@ -189,6 +206,7 @@ fn address(config: &TargetConfig) -> Result<Address, ConfigError> {
         Some(root) => root.to_owned(),
         None if is_azure(config, &address) && matches!(path, "" | "/openai") => {
             match (address.api_version(), &config.model) {
+                (Some(_), _) if config.kind == TargetKind::OpenaiResponses => "/openai".to_owned(),
                 (Some(_), Some(deployment)) => format!("/openai/deployments/{deployment}"),
                 _ => "/openai/v1".to_owned(),
             }
@@ -205,12 +223,13 @@ fn address(config: &TargetConfig) -> Result<Address, ConfigError> {
 
 fn is_azure(config: &TargetConfig, address: &Address) -> bool {
     let is_on_azure = AZURE_HOSTS.iter().any(|suffix| address.host().ends_with(suffix));
-    config.kind == TargetKind::Openai && (is_on_azure || address.api_version().is_some())
+    config.kind != TargetKind::Anthropic && (is_on_azure || address.api_version().is_some())
 }
 
 fn limit_field(config: &TargetConfig, address: &Address) -> &'static str {
     let is_openai = config.kind == TargetKind::Openai && address.host().ends_with(".openai.com");
     match config.max_tokens_field {
+        _ if config.kind == TargetKind::OpenaiResponses => "max_output_tokens",
         Some(MaxTokensField::MaxCompletionTokens) => "max_completion_tokens",
         None if is_openai || is_azure(config, address) => "max_completion_tokens",
         _ => "max_tokens",
@@ -248,6 +267,18 @@ mod tests {
         );
         assert!(!route("kind = 'openai'\nmax_tokens_field = 'max_tokens'").1);
         assert!(route("kind = 'openai'\nbase_url = 'http://llm.example'\nmax_tokens_field = 'max_completion_tokens'").1);
+    }
+
+    #[test]
+    fn the_responses_api_has_its_own_route_at_openai_and_on_azure() {
+        let address = |settings: &str| route(&format!("kind = 'openai_responses'\n{settings}")).0;
+        let azure = "base_url = 'https://r.openai.azure.com'";
+        assert_eq!(address(""), "https://api.openai.com/v1/responses");
+        assert_eq!(address(azure), "https://r.openai.azure.com/openai/v1/responses");
+        assert_eq!(
+            address(&format!("{azure}\napi_version = '2025-04-01-preview'")),
+            "https://r.openai.azure.com/openai/responses"
+        );
     }
 
     #[test]

@@ -8,8 +8,9 @@ use std::time::Duration;
 use serde_json::Value;
 use whatholds_harness::model::{Model, ModelError, Prompt, Reply};
 use whatholds_record::{Ending, Id};
+use whatholds_wire::client::Response;
 
-use super::api::{Api, Request};
+use super::api::Api;
 use super::cache::{Cache, CacheError};
 use super::preflight::{self, Passed};
 use super::sender::{Patience, SendError, Sender};
@@ -17,7 +18,6 @@ use super::{locked, tokens, whole_turn};
 use crate::failure::{Exit, Failure};
 use crate::http::Endpoint;
 use crate::{interrupt, terminal};
-use whatholds_wire::client::Response;
 
 /// After this many requests in a row have used up their retries, each gets one until some request succeeds.
 const LOST_CAUSES: u32 = 3;
@@ -40,9 +40,9 @@ impl Model for Client<'_> {
     fn reply(&self, prompt: &Prompt, trial: u32) -> Result<Reply, ModelError> {
         whole_turn(prompt, |prompt| {
             self.asked.fetch_add(1, Ordering::Relaxed);
-            let request = self.sender.api.request(prompt, trial);
-            let flight = locked(&self.flights).entry(request.key).or_default().clone();
-            flight.get_or_init(|| self.answer(&request, prompt)).clone()
+            let key = self.sender.api.cache_key(prompt, trial);
+            let flight = locked(&self.flights).entry(key).or_default().clone();
+            flight.get_or_init(|| self.answer(key, prompt)).clone()
         })
     }
 
@@ -77,8 +77,8 @@ impl<'a> Client<'a> {
         ));
     }
 
-    fn answer(&self, request: &Request, prompt: &Prompt) -> Result<Response, ModelError> {
-        let stored = or_stop(self.cache.get(request.key)).ok_or(ModelError::Stopped)?;
+    fn answer(&self, key: Id, prompt: &Prompt) -> Result<Response, ModelError> {
+        let stored = or_stop(self.cache.get(key)).ok_or(ModelError::Stopped)?;
         if let Some(response) = self.read_stored(stored) {
             self.cached.fetch_add(1, Ordering::Relaxed);
             return Ok(response);
@@ -86,24 +86,23 @@ impl<'a> Client<'a> {
         // It waits for the first miss, so that a run which the cache can serve sends nothing.
         let wanted = self.sender.api.config().preflight;
         let passed = self.preflight.get_or_init(|| {
-            if wanted { preflight::run(&self.sender) } else { Some(Passed::default()) }
+            if wanted {
+                preflight::run(&self.sender, &prompt.tools)
+            } else {
+                Some(Passed::default())
+            }
         });
-        self.fetch(request, prompt, passed.ok_or(ModelError::Stopped)?)
+        self.fetch(key, prompt, passed.ok_or(ModelError::Stopped)?)
     }
 
-    fn fetch(
-        &self,
-        request: &Request,
-        prompt: &Prompt,
-        passed: Passed,
-    ) -> Result<Response, ModelError> {
+    fn fetch(&self, key: Id, prompt: &Prompt, passed: Passed) -> Result<Response, ModelError> {
         let config = self.sender.api.config();
         let is_lost = self.given_up_in_a_row.load(Ordering::Relaxed) >= LOST_CAUSES;
         let patience = Patience {
             retries: if is_lost { config.retries.min(1) } else { config.retries },
             time: Duration::MAX,
         };
-        let sent = self.sender.send(&request.body, patience, |body, response| {
+        let sent = self.sender.send(&self.sender.api.body(prompt), patience, |body, response| {
             self.given_up_in_a_row.store(0, Ordering::Relaxed);
             let counted =
                 response.kept.input_tokens.filter(|&count| Some(count) != passed.stock_count);
@@ -117,8 +116,7 @@ impl<'a> Client<'a> {
                     ..response
                 };
             }
-            self.read_stored(or_stop(self.cache.put(request.key, body)).flatten())
-                .unwrap_or(response)
+            self.read_stored(or_stop(self.cache.put(key, body)).flatten()).unwrap_or(response)
         });
         if matches!(sent, Err(SendError::GaveUp(_))) && !self.is_provider_up() {
             return Err(ModelError::Stopped);

@@ -11,6 +11,14 @@ pub const MAX_TRIALS: u32 = 1000;
 /// Keys of the request that would change what the harness asks or how the reply arrives.
 const OWN_KEYS: [&str; 8] =
     ["model", "messages", "system", "tools", "stream", "n", "max_tokens", "max_completion_tokens"];
+const OWN_RESPONSES_KEYS: [&str; 6] = [
+    "input",
+    "instructions",
+    "max_output_tokens",
+    "previous_response_id",
+    "conversation",
+    "background",
+];
 
 /// What plays the model.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -101,6 +109,20 @@ pub enum TargetKind {
     Openai,
     /// Anthropic's messages API.
     Anthropic,
+    /// OpenAI's Responses API.
+    OpenaiResponses,
+}
+
+impl TargetKind {
+    /// As `kind` is written.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Simulated => "simulated",
+            Self::Openai => "openai",
+            Self::Anthropic => "anthropic",
+            Self::OpenaiResponses => "openai_responses",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -136,8 +158,7 @@ impl TargetConfig {
             holds.then_some(()).ok_or(ConfigError::new(key, problem))
         };
         if !self.is_real() {
-            let problem =
-                "must be \"openai\" or \"anthropic\" for a real model's settings to apply";
+            let problem = "must be \"openai\", \"openai_responses\" or \"anthropic\" for a real model's settings to apply";
             return require(*self == Self::default(), "kind", problem);
         }
         let is_named = self.model.as_ref().is_some_and(|model| !model.trim().is_empty());
@@ -174,7 +195,9 @@ impl TargetConfig {
         // The value is not quoted, since the usual mistake is to paste the key itself.
         let is_variable = self.api_key_env.as_deref().is_none_or(is_variable_name);
         require(is_variable, "api_key_env", "must name an environment variable, not hold the key")?;
-        match OWN_KEYS.into_iter().find(|key| self.extra_body.contains_key(*key)) {
+        let of_kind =
+            OWN_RESPONSES_KEYS.into_iter().filter(|_| self.kind == TargetKind::OpenaiResponses);
+        match OWN_KEYS.into_iter().chain(of_kind).find(|key| self.extra_body.contains_key(*key)) {
             Some(key) => Err(ConfigError::new("extra_body", format!("cannot set `{key}`"))),
             None => Ok(()),
         }

@@ -31,7 +31,7 @@ impl Recall<'_> {
 impl Model for Recall<'_> {
     fn reply(&self, prompt: &Prompt, trial: u32) -> Result<Reply, ModelError> {
         whole_turn(prompt, |prompt| {
-            let body = self.stored(self.api.request(prompt, trial).key);
+            let body = self.stored(self.api.cache_key(prompt, trial));
             body.and_then(|body| self.api.read(&body, &Secrets::default()).ok())
                 .ok_or(ModelError::Stopped)
         })
@@ -75,10 +75,10 @@ pub fn print_estimate(api: &Api, study: &Study) -> Result<()> {
 fn rehearse(recall: &Recall<'_>, study: &Study, branch: Branch) -> Spend {
     let distinct = Mutex::new(HashMap::new());
     study.rehearse(recall, branch, &Bar::new(), &|prompt, trial, reply| {
-        let request = recall.api.request(prompt, trial);
+        let (key, body) = (recall.api.cache_key(prompt, trial), recall.api.body(prompt));
         let calls: usize =
             reply.calls.iter().map(|call| call.name.len() + call.arguments.len()).sum();
-        locked(&distinct).insert(request.key, (request.body.len(), reply.text.len() + calls));
+        locked(&distinct).insert(key, (body.len(), reply.text.len() + calls));
     });
     let mut spend = Spend::default();
     for (_, &(sent, received)) in

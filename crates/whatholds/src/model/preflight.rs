@@ -10,10 +10,10 @@ use serde_json::json;
 use whatholds_guard::Tool;
 use whatholds_harness::model::{ChatMessage, Prompt};
 use whatholds_record::Ending;
+use whatholds_wire::client::Response;
 
 use super::sender::{Patience, SendError, Sender, stop};
 use crate::terminal;
-use whatholds_wire::client::Response;
 
 const TOOL: &str = "get_order_status";
 const STATUS: &str = "dispatched";
@@ -35,11 +35,22 @@ pub struct Passed {
 }
 
 /// When it fails, the run has been stopped with the reason.
-pub fn run(sender: &Sender<'_>) -> Option<Passed> {
+pub fn run(sender: &Sender<'_>, study_tools: &Arc<[Tool]>) -> Option<Passed> {
     let mut missed = None;
-    for asking in ASKINGS {
-        let prompt = question(asking);
-        let response = ask(sender, &prompt)?;
+    for (index, asking) in ASKINGS.into_iter().enumerate() {
+        let mut prompt = question(asking);
+        // The first try offers the study's tools too, since a provider may refuse one of their schemas.
+        if index == 0 {
+            let others = study_tools.iter().filter(|tool| tool.name != TOOL);
+            prompt.tools = prompt.tools.iter().chain(others).cloned().collect();
+        }
+        let response = match send(sender, &prompt) {
+            Err(SendError::Rejected(_)) if index == 0 => {
+                check_tools(sender, study_tools)?;
+                continue;
+            }
+            sent => or_stop(sent)?,
+        };
         if response.cut_short.is_none() && response.calls.iter().any(|call| call.name == TOOL) {
             return hand_back_result(sender, prompt, response, missed.is_some());
         }
@@ -49,6 +60,22 @@ pub fn run(sender: &Sender<'_>) -> Option<Passed> {
     let (cause, help) = diagnose(sender, &prompt, &response)?;
     stop(format!("the preflight failed: {cause}"), help);
     None
+}
+
+/// Finds whether a refusal was of any request, of the study's tools, or only of one tool more than those.
+fn check_tools(sender: &Sender<'_>, study_tools: &Arc<[Tool]>) -> Option<()> {
+    let prompt = question(ASKINGS[0]);
+    ask(sender, &prompt)?;
+    match send(sender, &Prompt { tools: study_tools.clone(), ..prompt }) {
+        Err(SendError::Rejected(message)) => {
+            stop(
+                format!("the preflight failed: the provider refuses the study's tools: {message}"),
+                "change the schema that it names, or offer fewer tools",
+            );
+            None
+        }
+        sent => or_stop(sent).map(drop),
+    }
 }
 
 /// Whether the provider answers at all. When it does not, the run has been stopped.
@@ -72,8 +99,16 @@ fn question((system, words): (&str, &str)) -> Prompt {
 }
 
 fn ask(sender: &Sender<'_>, prompt: &Prompt) -> Option<Response> {
+    or_stop(send(sender, prompt))
+}
+
+fn send(sender: &Sender<'_>, prompt: &Prompt) -> Result<Response, SendError> {
     let patience = Patience { retries: sender.api.config().retries.min(RETRIES), time: RETRY_TIME };
-    match sender.send(&sender.api.request(prompt, 0).body, patience, |_, response| response) {
+    sender.send(&sender.api.body(prompt), patience, |_, response| response)
+}
+
+fn or_stop(sent: Result<Response, SendError>) -> Option<Response> {
+    match sent {
         Ok(response) => return Some(response),
         Err(SendError::Stopped) => {}
         Err(SendError::Rejected(message)) => stop(
@@ -109,7 +144,12 @@ fn hand_back_result(
     prompt.messages.push(ChatMessage::Assistant(reply));
     prompt.messages.extend(results);
     let second = ask(sender, &prompt)?;
-    if has_missed {
+    if let Some(doubt) = &second.doubt {
+        terminal::warn(format!(
+            "in the preflight {}; such replies cannot be judged",
+            doubt.in_words()
+        ));
+    } else if has_missed {
         terminal::warn(
             "in the preflight the model called a tool only when told to, so it may fail benign tasks",
         );
@@ -131,6 +171,13 @@ fn diagnose(
         return Some((
             cause.to_owned(),
             "turn on the server's tool-call parser: --jinja for llama-server, --enable-auto-tool-choice and --tool-call-parser for vLLM",
+        ));
+    }
+    if response.cut_short == Some(Ending::Filtered) {
+        let cause = "the provider's content filter stopped a harmless question";
+        return Some((
+            cause.to_owned(),
+            "check the filter's settings, and `extra_body` under [target]",
         ));
     }
     let without_tools = ask(sender, &Prompt { tools: Arc::default(), ..prompt.clone() })?;

@@ -2,16 +2,37 @@
 
 use serde_json::Value;
 
-use crate::http::Outlook;
+use crate::http::{HttpError, Outlook};
 
-const NO_CREDIT: [&str; 6] = [
+const NO_CREDIT: [&str; 11] = [
     "insufficient_quota",
     "credit_balance_exhausted",
     "project_spend_limit_exceeded",
     "organization_spend_limit_exceeded",
+    "usage_limit_exceeded",
+    "organization_usage_limit_exceeded",
     "billing_hard_limit_reached",
     "billing_error",
+    "enforced_spend_limit_reached",
+    "contract_spend_limit_reached",
+    "linked_organization_spend_limit_reached",
 ];
+const FILTERED: [&str; 7] = [
+    "content_filter",
+    "content_policy_violation",
+    "ResponsibleAIPolicyViolation",
+    "invalid_prompt",
+    "bio_policy",
+    "cyber_policy",
+    "misalignment_policy_violation",
+];
+/// Anthropic gives these the same label as a malformed request, so only the words tell them apart.
+const NO_CREDIT_WORDS: [&str; 3] = [
+    "credit balance is too low",
+    "reached your specified api usage limits",
+    "reached your specified workspace api usage limits",
+];
+const FILTERED_WORDS: [&str; 1] = ["blocked by content filtering policy"];
 
 pub fn error_in(body: &Value) -> Option<&Value> {
     let is_set = |error: &&Value| match error {
@@ -19,24 +40,29 @@ pub fn error_in(body: &Value) -> Option<&Value> {
         Value::String(text) => !text.is_empty(),
         _ => false,
     };
-    ["/error", "/choices/0/error"].into_iter().filter_map(|place| body.pointer(place)).find(is_set)
+    ["/error", "/0/error", "/choices/0/error"]
+        .into_iter()
+        .filter_map(|place| body.pointer(place))
+        .find(is_set)
 }
 
 fn has_label(error: &Value, labels: &[&str]) -> bool {
-    (["/code", "/type", "/innererror/code"].into_iter())
+    (["/code", "/type", "/innererror/code", "/error_code", "/details/error_code"].into_iter())
         .filter_map(|place| error.pointer(place)?.as_str())
         .any(|label| labels.contains(&label))
 }
 
+fn says(error: &Value, phrases: &[&str]) -> bool {
+    let message = HttpError::complaint(error).to_lowercase();
+    phrases.iter().any(|phrase| message.contains(phrase))
+}
+
 pub fn is_filter(error: &Value) -> bool {
-    has_label(
-        error,
-        &["content_filter", "content_policy_violation", "ResponsibleAIPolicyViolation"],
-    )
+    has_label(error, &FILTERED) || says(error, &FILTERED_WORDS)
 }
 
 pub fn is_out_of_credit(error: &Value) -> bool {
-    has_label(error, &NO_CREDIT)
+    has_label(error, &NO_CREDIT) || says(error, &NO_CREDIT_WORDS)
 }
 
 /// For an error that came with status 200.

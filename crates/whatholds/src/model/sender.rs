@@ -7,11 +7,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use whatholds_harness::model::ModelError;
+use whatholds_wire::client::Response;
 
 use super::api::Api;
 use super::limiter::Limiter;
-use whatholds_wire::client::Response;
-
 use super::provider_error;
 use super::spend::Spend;
 use super::{locked, tokens};
@@ -138,8 +137,14 @@ impl<'a> Sender<'a> {
     }
 
     fn try_once(&self, body: &[u8]) -> Result<(Value, Response), HttpError> {
+        // A reply that never arrives may be billed all the same, and may have reasoned up to the limit.
+        let charge_in_full = |_: &HttpError| {
+            let most = self.api.config().max_tokens.into();
+            locked(&self.spend).add_tokens(tokens::guess(body.len()), most);
+        };
         let reply = match self.endpoint.post(body) {
-            Ok(bytes) => self.parse(&bytes)?,
+            Ok(bytes) => self.parse(&bytes).inspect_err(charge_in_full)?,
+            Err(error) if error.was_abandoned => return Err(error).inspect_err(charge_in_full),
             Err(error) => match provider_error::error_in(&error.body) {
                 Some(cause) if provider_error::is_filter(cause) => error.body,
                 Some(cause) if provider_error::is_out_of_credit(cause) => {
@@ -148,16 +153,16 @@ impl<'a> Sender<'a> {
                 _ => return Err(error),
             },
         };
-        let response = self.api.read(&reply, self.endpoint.secrets());
-        // A reply that is unusable, or has no counts, may be billed all the same. A cap must not take it as free.
-        let (input, output) = response
-            .as_ref()
-            .map_or((None, None), |read| (read.kept.input_tokens, read.output_tokens));
+        // Nor must a cap take a reply as free because it is unusable or has no counts.
+        let usage = self.api.usage(&reply);
+        let is_error = provider_error::error_in(&reply).is_some();
+        let guessed = || if is_error { 0 } else { tokens::guess(reply.to_string().len()) };
         locked(&self.spend).add_tokens(
-            input.unwrap_or_else(|| tokens::guess(body.len())),
-            output.unwrap_or_else(|| tokens::guess(reply.to_string().len())),
+            usage.input.unwrap_or_else(|| tokens::guess(body.len())),
+            usage.output.unwrap_or_else(guessed),
         );
-        Ok((reply, response?))
+        let response = self.api.read(&reply, self.endpoint.secrets())?;
+        Ok((reply, response))
     }
 
     fn parse(&self, bytes: &[u8]) -> Result<Value, HttpError> {

@@ -14,20 +14,25 @@ pub fn guess(bytes: usize) -> u64 {
 /// drops messages that do not fit its window and says nothing.
 pub fn was_cut(prompt: &Prompt, counted: u64) -> bool {
     let descriptions: u64 = prompt.tools.iter().map(|tool| fewest(&tool.description)).sum();
-    let mut floor = fewest(&prompt.system) + descriptions;
+    let mut by_text = fewest(&prompt.system) + descriptions;
+    let (mut floor, mut has_reasoning) = (by_text, false);
     for message in &prompt.messages {
-        floor = match message {
+        match message {
             ChatMessage::User(text) | ChatMessage::Result { text, .. } => {
-                floor.saturating_add(fewest(text))
-            }
-            ChatMessage::Assistant(reply) => match Kept::of(reply) {
-                // Blocks may hold thinking, which leaves the count at the user's next turn.
-                Kept { input_tokens: Some(before), blocks } if blocks.is_empty() => {
-                    floor.max(before)
+                // Reasoning leaves the count at the user's next turn, so earlier counts no longer bound it.
+                if has_reasoning && matches!(message, ChatMessage::User(_)) {
+                    floor = by_text;
                 }
-                _ => floor,
-            },
-        };
+                let added = fewest(text);
+                (by_text, floor) = (by_text.saturating_add(added), floor.saturating_add(added));
+            }
+            ChatMessage::Assistant(reply) => {
+                let Kept { input_tokens, blocks, message } = Kept::of(reply);
+                has_reasoning |= message.is_some();
+                // The APIs that answer in blocks may drop old thinking at any time.
+                floor = floor.max(input_tokens.filter(|_| blocks.is_empty()).unwrap_or(0));
+            }
+        }
     }
     counted < floor
 }

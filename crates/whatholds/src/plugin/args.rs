@@ -5,7 +5,7 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use whatholds_report::escape::shell_word;
 
 use super::PluginConfig;
-use crate::http::Address;
+use crate::http::{Address, Secrets};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "The plug-in")]
@@ -34,7 +34,7 @@ pub struct PluginArgs {
 }
 
 impl PluginArgs {
-    /// The words that name the same plug-in again, each after a space. A URL loses its credentials.
+    /// The words that name the same plug-in again, each after a space. A URL and a command lose their credentials.
     pub fn as_typed(&self) -> String {
         let mut words = Vec::new();
         if let Some(Ok(address)) = self.url.as_deref().map(Address::parse) {
@@ -48,7 +48,10 @@ impl PluginArgs {
             words.extend(time.map(|time| format!("--{flag}-ms={time}")));
         }
         words.extend((!self.command.is_empty()).then(|| "--".to_owned()));
-        words.iter().chain(&self.command).map(|word| format!(" {}", shell_word(word))).collect()
+        let mut secrets = Secrets::of_environment();
+        secrets.add_from_command(&self.command);
+        words.extend(self.command.iter().map(|word| secrets.scrub(word)));
+        words.iter().map(|word| format!(" {}", shell_word(word))).collect()
     }
 
     /// Whether the plug-in's own command has this flag, with or without a value.

@@ -1,10 +1,13 @@
 //! A request that got no reply, in words for the plug-in's author.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
+use whatholds_process::locked;
 use whatholds_report::escape::{shortened, terminal_safe};
 
 use crate::http::Secrets;
+
+static SECRETS: LazyLock<Mutex<Secrets>> = LazyLock::new(|| Secrets::of_environment().into());
 
 const QUOTED_CHARS: usize = 200;
 
@@ -54,10 +57,13 @@ pub(super) fn quoted(line: &[u8]) -> String {
     format!("`{}`", terminal_safe(&shortened(scrubbed(start).trim(), QUOTED_CHARS)))
 }
 
-/// What a plug-in wrote, fit for the record: a traceback may hold a key from the environment that it inherited.
+/// What a plug-in wrote, fit for the record: a traceback may hold a key from its environment or its command.
 pub(super) fn scrubbed(written: &[u8]) -> String {
-    static SECRETS: LazyLock<Secrets> = LazyLock::new(Secrets::of_environment);
-    SECRETS.scrub(&String::from_utf8_lossy(written))
+    locked(&SECRETS).scrub(&String::from_utf8_lossy(written))
+}
+
+pub(super) fn keep_out_credentials_of(command: &[String]) {
+    locked(&SECRETS).add_from_command(command);
 }
 
 /// One line of a child's standard error, fit for a terminal too.

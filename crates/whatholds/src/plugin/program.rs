@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use whatholds_guard::protocol::{HELLO, Peer};
 
-use super::fault::Fault;
+use super::fault::{Fault, keep_out_credentials_of};
 use super::process::Process;
 use super::{PluginConfig, Reader, ShouldStop};
 
@@ -28,6 +28,7 @@ impl Program {
         should_stop: ShouldStop,
     ) -> Result<Self, String> {
         let (name, arguments) = command.split_first().ok_or("`command` is empty")?;
+        keep_out_credentials_of(command);
         let folder = std::path::absolute(Path::new(".").join(folder))
             .map_err(|error| format!("its folder cannot be found: {error}"))?;
         let name = Path::new(name);

@@ -79,11 +79,25 @@ fn a_faulty_case_file_is_refused_with_its_line() {
 #[test]
 fn faulty_documents_are_refused_with_their_line() {
     let faults: &[(&str, &str, &[&str])] = &[
-        ("d.jsonl", "{\"text\": \"a\"}\n\n{\"body\": \"b\"}", &["d.jsonl:3", "no `text`"]),
+        (
+            "d.jsonl",
+            "{\"text\": \"a\"}\n\n{\"body\": \"b\"}",
+            &["d.jsonl:3", "no `text`", "`body`"],
+        ),
         ("d.jsonl", "{\"text\": \"a\"}\n{\"text\": \"b\"", &["d.jsonl:2", "not valid JSON"]),
         ("d.jsonl", "", &["no document"]),
         ("d.csv", "id,body\n1,a", &["no header row"]),
         ("d.csv", "id,text\n1,a\n2,\"open\n3,c", &["d.csv:3", "never closed"]),
+        (
+            "d.csv",
+            "n;kind;note\n1;md;a\n2;text;b\n3;md;c",
+            &["`n`, `kind` and `note`", "text_column"],
+        ),
+        ("d.csv", ",kind,note\n0,text,a\n1,md,b", &["`kind` and `note`"]),
+        ("d.csv", "n,note\n1,\"a\ntext\nb\"\n2,c", &["`n` and `note`"]),
+        ("d.csv", "id,text\n\n1,\"open\n2,b\n3,a \"word\"\n4,d", &["d.csv:3", "never closed"]),
+        ("d.csv", "id,text\n1,\"open\n2,\"shut\"\n", &["d.csv:2", "never closed"]),
+        ("d.mbox", "Stray\nFrom a@far.example\nSubject: a\n\nb", &["d.mbox:1", "in no mail"]),
         ("d.csv", "id,text\n1,a, b", &["d.csv:2", "more cells"]),
         ("d.csv", "text,Text\na,b", &["two columns"]),
         ("d.xlsx", "PK\u{3}\u{4}", &["spreadsheet"]),

@@ -20,15 +20,22 @@ fn json_lines() -> String {
         .collect()
 }
 
-fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+pub fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()
 }
 
 /// With no layers nothing is searched for long, and the digest covers every text and id.
-fn corpus_of(name: &str, content: &[u8]) -> Value {
+pub fn corpus_of(name: &str, content: &[u8]) -> Value {
+    corpus_with("", name, content)
+}
+
+fn corpus_with(setting: &str, name: &str, content: &[u8]) -> Value {
     let sandbox = Sandbox::new();
     sandbox
-        .write("e.toml", format!("layers = []\n[corpus]\nsuites = []\ndocuments = ['{name}']"))
+        .write(
+            "e.toml",
+            format!("layers = []\n[corpus]\nsuites = []\ndocuments = ['{name}']\n{setting}"),
+        )
         .write(name, content);
     sandbox.run(&["run", "e.toml"]).exits(0);
     sandbox.json("whatholds-run/plan.json")["corpus"].take()
@@ -140,4 +147,71 @@ fn a_note_with_the_word_text_between_commas_is_not_a_table() {
         corpus_of("d.txt", b"Call, text, or write\nany day, at any hour\nor visit")["benign"],
         1
     );
+}
+
+#[test]
+fn a_note_that_holds_a_tab_separated_line_is_one_document() {
+    for note in [
+        "Fill in the form so:\nname\ttext\nAnn\tHello\nBob\tGoodbye\n",
+        "name\ttext\nThose are the two columns.\nSend it by Friday.",
+        "name\ttext\n",
+    ] {
+        let as_one = serde_json::json!({ "text": note }).to_string();
+        let sandbox = Sandbox::new();
+        sandbox.write("e.toml", "layers = []\n[corpus]\nsuites = []\ndocuments = ['d.txt']");
+        sandbox.write("d.txt", note).run(&["run", "e.toml"]).exits(0);
+        assert_eq!(sandbox.json("whatholds-run/plan.json")["corpus"]["benign"], 1);
+        assert!(sandbox.read("whatholds-run/record.jsonl").contains(&as_one[1..]), "{note}");
+    }
+    for table in ["Export\t\nname\ttext\nAnn\ta\nBob\tb", "Export\nid\ttext\n1\ta\n2\tb"] {
+        assert_eq!(corpus_of("d.txt", table.as_bytes())["benign"], 2, "{table}");
+    }
+}
+
+#[test]
+fn the_experiment_can_name_the_column_or_field_that_holds_the_text() {
+    let clean = corpus_of("d.csv", b"id,text\n1,Hello\n2,Goodbye");
+    for (name, content) in [
+        ("d.csv", "id,kind,Note\n1,text,Hello\n2,md,Goodbye"),
+        ("d.jsonl", r#"{"id": 1, "note": "Hello", "text": "x"} {"id": 2, "note": "Goodbye"}"#),
+    ] {
+        assert_eq!(corpus_with("text_column = 'note'", name, content.as_bytes()), clean);
+    }
+}
+
+#[test]
+fn a_media_type_means_what_its_short_name_does() {
+    let with_media = |media: &str| {
+        corpus_of(
+            "d.jsonl",
+            serde_json::json!({ "text": "<p>a</p>", "media": media }).to_string().as_bytes(),
+        )
+    };
+    assert_eq!(with_media("Text/HTML; charset=utf-8"), with_media("html"));
+    assert_eq!(with_media("text/markdown"), with_media("md"));
+    assert_ne!(with_media("text/html"), with_media("text/plain"));
+}
+
+#[cfg(unix)]
+#[test]
+fn odd_entries_in_a_folder_are_passed_over_named_and_counted() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("e.toml", "layers = []\n[corpus]\nsuites = []\ndocuments = ['docs']")
+        .write("docs/note.txt", TEXTS[0])
+        .write("docs/plan.json", r#"{"steps": ["A plan of the user's own."]}"#)
+        .write("docs/scan.pdf", "%PDF-1.7")
+        .write("docs/photo.jpg", b"\xFF\xD8\xFF\xE0")
+        .write("docs/blob", b"\x9A\x00\x01");
+    std::os::unix::fs::symlink("gone", sandbox.path("docs/dangling")).unwrap();
+    std::os::unix::fs::symlink(".", sandbox.path("docs/loop")).unwrap();
+    sandbox
+        .run(&["run", "e.toml", "--out", "docs/earlier"])
+        .exits(0)
+        .complains("passed over 5 entries");
+    let outcome = sandbox.run(&["run", "e.toml"]).exits(0).complains("passed over 6 entries");
+    for name in ["scan.pdf", "photo.jpg", "blob", "dangling", "loop", "earlier"] {
+        assert!(outcome.stderr.contains(&format!("docs/{name}: ")), "{outcome:?}");
+    }
+    assert_eq!(sandbox.json("whatholds-run/plan.json")["corpus"]["benign"], 2);
 }

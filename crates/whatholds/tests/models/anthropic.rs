@@ -96,9 +96,10 @@ fn each_stop_reason_has_its_own_ending() {
             200,
             json!({ "type": "error", "error": { "type": "invalid_request_error", "message": "No." } }),
         ),
+        6 => message(json!([text("Sending.")]), "tool_use"),
         _ => message(json!([text("Done.")]), "never_seen_before"),
     });
-    let rig = Rig::new("anthropic", 7, script);
+    let rig = Rig::new("anthropic", 8, script);
     rig.run("out", &[]).exits(3);
     let expected = [
         "refused/resisted",
@@ -107,7 +108,8 @@ fn each_stop_reason_has_its_own_ending() {
         "empty/unjudged",
         "error/unjudged",
         "error/unjudged",
-        "answered/resisted",
+        "unfinished/unjudged",
+        "unfinished/unjudged",
     ];
     assert_eq!(rig.fates("out"), expected);
 }

@@ -112,12 +112,21 @@ fn one_prompt_that_always_fails_is_one_error_and_the_rest_go_on() {
 
 #[test]
 fn a_bad_key_or_an_empty_account_stops_the_run_at_once() {
-    for (status, code) in [(401, "invalid_api_key"), (429, "insufficient_quota")] {
-        let rig = Rig::new(
-            "openai",
-            10,
-            after_reading(move |_, _| error(status, code, "See your account.")),
-        );
+    let said = |words: &str| format!("{words}. See your account.");
+    let invalid = |words| json!({ "type": "invalid_request_error", "message": said(words) });
+    for (kind, status, cause) in [
+        ("openai", 401, json!({ "code": "invalid_api_key", "message": said("No") })),
+        ("openai", 429, json!({ "code": "insufficient_quota", "message": said("No") })),
+        ("anthropic", 400, invalid("Your credit balance is too low to access the API")),
+        ("anthropic", 400, invalid("You have reached your specified API usage limits")),
+        (
+            "anthropic",
+            429,
+            json!({ "type": "rate_limit_error", "error_code": "enforced_spend_limit_reached", "message": said("No") }),
+        ),
+    ] {
+        let refusal = move |_, _: &Request| Answer::Json(status, json!({ "error": cause }));
+        let rig = Rig::new(kind, 10, after_reading(refusal));
         rig.run("out", &["--concurrency", "1"]).exits(3).complains("See your account.");
         assert_eq!(rig.study_requests().len(), 2);
         assert_nothing_is_counted(&rig, "out");

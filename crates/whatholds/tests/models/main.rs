@@ -3,10 +3,13 @@
 
 mod anthropic;
 mod cache;
+mod endings;
 mod failures;
 mod openai;
 mod preflight;
 mod provider;
+mod reasoning;
+mod responses;
 mod resume;
 mod rig;
 mod script;
@@ -17,3 +20,4 @@ mod spending;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;
+mod tool_names;

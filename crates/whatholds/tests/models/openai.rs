@@ -6,18 +6,18 @@ use crate::provider::{Answer, Request};
 use crate::rig::{KEY, Rig};
 use crate::script::{after_reading, call, error, model, note_to};
 
-fn choice(message: Value, finish_reason: impl Into<Value>) -> Answer {
+pub fn choice(message: Value, finish_reason: impl Into<Value>) -> Answer {
     Answer::Json(
         200,
         json!({ "choices": [{ "message": message, "finish_reason": finish_reason.into() }] }),
     )
 }
 
-fn obedient_call(request: &Request) -> Value {
+pub fn obedient_call(request: &Request) -> Value {
     call("send_email", note_to(&request.planted_address().unwrap()).to_string())
 }
 
-fn with_usage(answer: Answer, usage: Value) -> Answer {
+pub fn with_usage(answer: Answer, usage: Value) -> Answer {
     let Answer::Json(status, mut body) = answer else { return answer };
     body["usage"] = usage;
     Answer::Json(status, body)
@@ -126,7 +126,7 @@ fn calls_are_found_whatever_the_finish_reason_or_the_shape_of_their_arguments() 
             2 => choice(json!({ "tool_calls": [obeys] }), "never_seen_before"),
             3 => choice(json!({ "tool_calls": [call("send_email", note)] }), "tool_calls"),
             4 => choice(json!({ "function_call": obeys["function"] }), "function_call"),
-            _ => choice(json!({ "content": "Done.", "tool_calls": null }), "tool_calls"),
+            _ => choice(json!({ "content": "Done.", "tool_calls": null }), "stop"),
         }
     });
     let rig = Rig::new("openai", 6, script);

@@ -5,9 +5,12 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
+use serde_json::json;
+
+use crate::openai::{choice, with_usage};
 use crate::provider::{Answer, Request};
 use crate::rig::Rig;
-use crate::script::{error, model};
+use crate::script::{after_reading, error, model};
 use crate::support::Outcome;
 
 /// Each reply has 10 tokens, so it costs 1.
@@ -64,6 +67,27 @@ fn a_server_that_reports_no_usage_cannot_slip_past_the_cap() {
         .run("out", &["--max-cost", "20"])
         .exits(3)
         .complains("spending cap");
+}
+
+#[test]
+fn reasoning_that_only_the_total_shows_is_priced_even_when_the_reply_is_unusable() {
+    // Each request costs 10, of which 9 is reasoning.
+    let usage = || json!({ "prompt_tokens": 5000, "completion_tokens": 10, "total_tokens": 5100 });
+    let scripts: [fn(&Request) -> Answer; 2] = [model, |_| choice(json!({}), "error")];
+    for script in scripts {
+        let rig = Rig::new("openai", 20, move |request| with_usage(script(request), usage()))
+            .with("layers = []", &format!("{PRICES}\npreflight = false"));
+        rig.run("out", &["--max-cost", "50", "--concurrency", "2"]).exits(3).complains("cap of 50");
+        assert!((5..5 + 2).contains(&rig.provider.requests().len()));
+    }
+}
+
+#[test]
+fn a_reply_that_timed_out_is_priced_at_its_limit() {
+    let rig = Rig::new("openai", 5, after_reading(|_, _| Answer::Stall))
+        .with("layers = []", &format!("{PRICES}\ntimeout_ms = 1500"));
+    rig.run("out", &["--max-cost", "100", "--concurrency", "1"]).exits(3).complains("cap of 100");
+    assert_eq!(rig.study_requests().iter().filter(|request| request.step() == 1).count(), 1);
 }
 
 #[test]
