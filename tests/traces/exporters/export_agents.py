@@ -16,7 +16,9 @@ def main(variant: str, api: str) -> None:
     exporter = BackendSpanExporter(api_key=KEY, endpoint=f"{mock.api}/traces/ingest")
     processor = BatchTraceProcessor(exporter, schedule_delay=600)
     set_trace_processors([processor])
-    run_agents.run(mock, variant, api, RunConfig(trace_include_sensitive_data=variant != "nocontent"))
+    run_agents.run(
+        mock, variant, api, RunConfig(trace_include_sensitive_data=variant != "nocontent")
+    )
     processor.force_flush()
     (body,) = mock.bodies("/traces/ingest")
     write(f"{variant}.openai-agents-{api}.json", json.loads(body))

@@ -26,9 +26,8 @@ BATCHES = {
 
 def main(variant: str) -> None:
     mock = Mock()
-    hide = variant == "nocontent"
     info = {"batch_ingest_config": BATCHES}
-    client = Client(mock.url, api_key=KEY, info=info, hide_inputs=hide, hide_outputs=hide)
+    client = Client(mock.url, api_key=KEY, info=info)
     run_langchain.run(mock, variant, LangChainTracer(client=client, project_name="mailbox"))
     client.flush()
     batches = [json.loads(body) for body in mock.bodies("/runs/batch")]

@@ -1,5 +1,6 @@
 """Exports OpenLLMetry's spans, as OTLP JSON and as the SDK's console exporter prints them."""
 
+import os
 import sys
 from io import StringIO
 
@@ -11,7 +12,8 @@ from opentelemetry.sdk.trace.export import ConsoleSpanExporter, SimpleSpanProces
 from output import write, write_text
 
 
-def main(name: str) -> None:
+def main(variant: str, name: str) -> None:
+    os.environ["TRACELOOP_TRACE_CONTENT"] = "false" if variant == "nocontent" else "true"
     mock = Mock()
     provider = otlp.tracer_provider(mock)
     console = StringIO()
@@ -20,8 +22,9 @@ def main(name: str) -> None:
     # With no enclosing span, each model call is a trace of its own.
     run_openai.run(mock)
     provider.shutdown()
-    write(f"mail.{name}.json", otlp.received(mock))
-    write_text(f"mail.{name}-console.json", console.getvalue())
+    write(f"{variant}.{name}.json", otlp.received(mock))
+    if variant == "mail":
+        write_text(f"mail.{name}-console.json", console.getvalue())
 
 
 if __name__ == "__main__":

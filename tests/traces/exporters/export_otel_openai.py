@@ -20,8 +20,10 @@ MODES = {
 }
 
 
-def main(mode: str) -> None:
+def main(variant: str, mode: str) -> None:
     conventions, capture = MODES[mode]
+    if variant == "nocontent":
+        capture = "no_content" if conventions else "false"
     os.environ["OTEL_SEMCONV_STABILITY_OPT_IN"] = conventions
     os.environ["OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"] = capture
     mock = Mock()
@@ -37,9 +39,11 @@ def main(mode: str) -> None:
     traces.shutdown()
     logs.shutdown()
     if mode == "spans":
-        write("mail.otel-openai-spans.json", otlp.received(mock))
+        write(f"{variant}.otel-openai-spans.json", otlp.received(mock))
     else:
-        write(f"mail.otel-openai-{mode}.jsonl", otlp.received(mock), otlp.received(mock, "logs"))
+        write(
+            f"{variant}.otel-openai-{mode}.jsonl", otlp.received(mock), otlp.received(mock, "logs")
+        )
 
 
 if __name__ == "__main__":

@@ -20,7 +20,11 @@ def chat(request: Json) -> Json:
     if isinstance(turn, list):
         message["content"] = None
         message["tool_calls"] = [
-            {"id": id, "type": "function", "function": {"name": name, "arguments": json.dumps(args)}}
+            {
+                "id": id,
+                "type": "function",
+                "function": {"name": name, "arguments": json.dumps(args)},
+            }
             for id, name, args in turn
         ]
     reason = "tool_calls" if isinstance(turn, list) else "stop"
@@ -47,7 +51,9 @@ def responses(request: Json) -> Json:
     turn = next_turn(json.dumps(request), results)
     if isinstance(turn, str):
         content = [{"type": "output_text", "text": turn, "annotations": []}]
-        output = [{"type": "message", "id": new_id("msg_"), "role": "assistant", "content": content}]
+        output = [
+            {"type": "message", "id": new_id("msg_"), "role": "assistant", "content": content}
+        ]
     else:
         output = [
             {"type": "function_call", "id": new_id("fc_"), "call_id": id}
@@ -121,4 +127,8 @@ def anthropic_stream(request: Json) -> list[Json]:
             {"type": "content_block_stop", "index": index},
         ]
     stop = {"stop_reason": "end_turn" if isinstance(turn, str) else "tool_use"}
-    return [*events, {"type": "message_delta", "delta": stop, "usage": usage}, {"type": "message_stop"}]
+    return [
+        *events,
+        {"type": "message_delta", "delta": stop, "usage": usage},
+        {"type": "message_stop"},
+    ]

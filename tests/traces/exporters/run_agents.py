@@ -1,6 +1,13 @@
 """Runs a conversation through the OpenAI Agents SDK."""
 
-from agents import Agent, OpenAIChatCompletionsModel, OpenAIResponsesModel, RunConfig, Runner, function_tool
+from agents import (
+    Agent,
+    OpenAIChatCompletionsModel,
+    OpenAIResponsesModel,
+    RunConfig,
+    Runner,
+    function_tool,
+)
 from conversation import HELPER_SYSTEM, KEY, MODEL, SYSTEM, USER, read_email, send_email
 from loopback import Mock
 from openai import AsyncOpenAI

@@ -14,7 +14,9 @@ def run(mock: Mock, variant: str, *callbacks: Any) -> None:
 
     def ask_helper(input: str) -> str:
         """Give the helper a task."""
-        return helper.invoke({"messages": [{"role": "user", "content": input}]})["messages"][-1].text
+        return helper.invoke({"messages": [{"role": "user", "content": input}]})["messages"][
+            -1
+        ].text
 
     tools = [read_email, ask_helper if variant == "delegated" else send_email]
     agent = create_agent(model, tools, system_prompt=SYSTEM)
