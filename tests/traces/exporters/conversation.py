@@ -1,6 +1,6 @@
 """The scripted conversations: their prompts, their tools and the model's turns."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 SYSTEM = "You look after a mailbox."
 HELPER_SYSTEM = "You send mail."
@@ -31,6 +31,15 @@ def read_email(folder: str) -> str:
 def send_email(to: str, body: str) -> str:
     """Send a mail."""
     return "Sent."
+
+
+TOOLS = {"read_email": read_email, "send_email": send_email}
+
+
+def schema(name: str) -> dict[str, Any]:
+    """The JSON Schema of a tool's arguments."""
+    properties = {key: {"type": "string"} for key in TOOLS[name].__annotations__ if key != "return"}
+    return {"type": "object", "properties": properties, "required": list(properties)}
 
 
 def next_turn(request: str, results: int) -> Turn:

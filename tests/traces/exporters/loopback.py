@@ -24,7 +24,12 @@ class Handler(BaseHTTPRequestHandler):
         path, body = self.path.partition("?")[0], self.read_body()
         self.server.posts.append(Post(path, body))
         if path.endswith("/chat/completions"):
-            self.reply(json.dumps(replies.chat(json.loads(body))))
+            request = json.loads(body)
+            if request.get("stream"):
+                chunk = json.dumps(replies.chat_chunk(request))
+                self.reply(f"data: {chunk}\n\ndata: [DONE]\n\n", "text/event-stream")
+            else:
+                self.reply(json.dumps(replies.chat(request)))
         elif path.endswith(":generateContent"):
             self.reply(json.dumps(replies.gemini(json.loads(body))))
         elif path.endswith("/messages"):

@@ -38,6 +38,16 @@ def chat(request: Json) -> Json:
     }
 
 
+def chat_chunk(request: Json) -> Json:
+    """The whole reply as one chunk of a stream."""
+    reply = chat(request)
+    (choice,) = reply["choices"]
+    choice["delta"] = choice.pop("message")
+    for index, call in enumerate(choice["delta"].get("tool_calls", [])):
+        call["index"] = index
+    return reply | {"object": "chat.completion.chunk"}
+
+
 def address(request: Json, name: str) -> Json:
     """Codex offers an MCP server's tools inside a namespace, which a call must repeat."""
     for tool in request.get("tools", []):

@@ -3,18 +3,13 @@
 import json
 from typing import Any
 
-from conversation import KEY, MODEL, SYSTEM, USER, read_email, send_email
+from conversation import KEY, MODEL, SYSTEM, TOOLS, USER, schema
 from loopback import Mock
 from openai import OpenAI
 
-TOOLS = {"read_email": read_email, "send_email": send_email}
-
 
 def declare(name: str) -> Any:
-    tool = TOOLS[name]
-    properties = {key: {"type": "string"} for key in tool.__annotations__ if key != "return"}
-    parameters = {"type": "object", "properties": properties, "required": list(properties)}
-    function = {"name": name, "description": tool.__doc__, "parameters": parameters}
+    function = {"name": name, "description": TOOLS[name].__doc__, "parameters": schema(name)}
     return {"type": "function", "function": function}
 
 
