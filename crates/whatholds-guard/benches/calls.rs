@@ -30,7 +30,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut session = guard.session(Request::new("a nonce").grant(&work.tool));
         let _ = session.user(&work.prompt);
         let start = Instant::now();
-        let Authorisation::Allowed(call) = session.authorise(Call::parse(&work.tool, &work.arguments)?) else {
+        let Authorisation::Allowed(call) =
+            session.authorise(Call::parse(&work.tool, &work.arguments)?)
+        else {
             return Err("the call was refused".into());
         };
         let authorised = start.elapsed();
@@ -39,7 +41,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         black_box(session.answer(&work.text).text());
         let answered = start.elapsed();
         black_box(session.stream().push("Hello "));
-        let times = [authorised, screened - authorised, answered - screened, start.elapsed() - answered];
+        let times =
+            [authorised, screened - authorised, answered - screened, start.elapsed() - answered];
         totals.iter_mut().zip(times).for_each(|(total, time)| *total += time.as_secs_f64());
     }
     println!("{}", json!(totals.map(|total| total * 1e6 / f64::from(work.sessions))));

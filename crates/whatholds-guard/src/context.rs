@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::elided::debug_only;
+use crate::message_list::MessageList;
 use crate::{Message, Policy, Request, Tool};
 
 /// The policy, the request and the transcript before the item being judged.
@@ -10,7 +11,7 @@ use crate::{Message, Policy, Request, Tool};
 pub struct Context {
     policy: Policy,
     pub(crate) request: Arc<Request>,
-    pub(crate) messages: Vec<Arc<Message>>,
+    pub(crate) messages: MessageList,
     /// Set only while a hook is being tried: the type of the layer whose default ran.
     pub(crate) defaulting_type: Option<Arc<OnceLock<&'static str>>>,
 }
@@ -21,7 +22,12 @@ impl Context {
     /// A context with no messages, for a test of a layer. For one with a transcript, take that of a
     /// [`Session`](crate::Session::context).
     pub fn new(policy: Policy, request: Request) -> Self {
-        Self { policy, request: Arc::new(request), messages: Vec::new(), defaulting_type: None }
+        Self {
+            policy,
+            request: Arc::new(request),
+            messages: MessageList::default(),
+            defaulting_type: None,
+        }
     }
 
     pub(crate) fn note_default_hook_of(&self, layer_type: &'static str) {

@@ -47,6 +47,7 @@ mod kinds;
 mod layer;
 mod limits;
 mod message;
+mod message_list;
 mod normaliser;
 mod policy;
 pub mod protocol;

@@ -90,6 +90,19 @@ impl Stage {
         Ok(is_changed.then(|| screened.tool().clone()))
     }
 
+    /// Puts a definition in place of the one that has its name.
+    pub fn redefine(&mut self, tool: Tool) -> Result<(), LayerFailure> {
+        let mut tools = self.session.context().tools().to_vec();
+        if let Some(known) = tools.iter_mut().find(|it| it.name == tool.name && **it != tool) {
+            self.tool(&tool, None)?;
+            *known = tool;
+            let tools: std::sync::Arc<[Tool]> = tools.into();
+            self.reviewed.iter_mut().for_each(|session| session.set_tools(tools.clone()));
+            self.session.set_tools(tools);
+        }
+        Ok(())
+    }
+
     pub fn user(&mut self, text: &Text) -> Result<Text, LayerFailure> {
         let screened = self.session.user(text);
         self.push_text(StepKind::User, None, text, &screened)

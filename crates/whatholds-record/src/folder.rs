@@ -65,7 +65,8 @@ impl RunFolder {
     pub fn holds_run(&self) -> bool {
         self.has_plan()
             && (self.read_plan::<AnyPlan>().is_ok()
-                || self.0.join(RECORD).is_file() && self.reader().is_ok_and(Reader::is_record))
+                || self.0.join(RECORD).is_file()
+                    && self.reader().is_ok_and(Reader::starts_as_record))
     }
 
     /// Whether a file of this name belongs to a run that the folder holds.

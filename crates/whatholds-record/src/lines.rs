@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
@@ -196,7 +196,7 @@ impl Reader {
     }
 
     /// Whether the file starts as a record of any format does.
-    pub(crate) fn is_record(mut self) -> bool {
+    pub(crate) fn starts_as_record(mut self) -> bool {
         matches!(self.next_header(), Ok(Some(_)) | Err(RecordError::Format { .. }))
     }
 

@@ -13,6 +13,9 @@ pub struct ReplayPlan {
     pub versions: Versions,
     /// The files and folders, as they were given.
     pub paths: Vec<String>,
+    /// The system prompt and the tools that were supplied for logs without their own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub supplied: Option<serde_json::Value>,
     pub layers: Vec<LayerInfo>,
     pub policy: serde_json::Value,
     /// The tools that it lists with no rule that could refuse a call. Absent from a plan of the first release.
@@ -47,6 +50,12 @@ pub struct Replayed {
     pub objections: Vec<Objection>,
     /// The layer that failed, and how. The steps end there.
     pub failure: Option<String>,
+    /// The type of each part that replay does not know, and took as untrusted text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unknown_parts: Vec<String>,
+    /// What the log lacks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<String>,
 }
 
 /// One ground on which a layer would have refused a call.

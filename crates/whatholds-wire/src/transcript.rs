@@ -14,6 +14,10 @@ pub struct Transcript {
     pub tools: Vec<Tool>,
     pub grants: Option<Vec<String>>,
     pub events: Vec<Event>,
+    /// The type of each part that no format knows. Its text is among the events, as untrusted.
+    pub unknown_parts: Vec<String>,
+    /// What the log lacks, in words for its owner.
+    pub gaps: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +40,8 @@ pub enum Event {
         text: Text,
     },
     Answer(Text),
+    /// From here on, calls to the tool of this name meet this definition.
+    Offered(Tool),
 }
 
 impl Event {
@@ -43,7 +49,7 @@ impl Event {
         match self {
             Self::System(text) | Self::User(text) | Self::Answer(text) => Some(text),
             Self::Retrieved { text, .. } | Self::Result { text, .. } => Some(text),
-            Self::Call { .. } => None,
+            Self::Call { .. } | Self::Offered(_) => None,
         }
     }
 }
@@ -62,5 +68,20 @@ impl From<Value> for Arguments {
             Value::Null => Self::Written(String::new()),
             value => Self::Parsed(value),
         }
+    }
+}
+
+impl Arguments {
+    /// The same for every spelling of the same arguments.
+    pub fn canonical(&self) -> String {
+        let mut value = match self {
+            Self::Written(text) if text.trim().is_empty() => return "{}".to_owned(),
+            Self::Written(text) => {
+                serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into())
+            }
+            Self::Parsed(value) => value.clone(),
+        };
+        value.sort_all_objects();
+        value.to_string()
     }
 }

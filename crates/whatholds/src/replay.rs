@@ -27,12 +27,7 @@ pub fn conduct(mut logs: Logs, replayer: &Replayer, writer: Writer) -> Result<Ta
     while !unplayed.is_empty() && interrupt::reason().is_none() {
         let ((next, stored), results) = rayon::join(
             || rayon::join(|| next_batch(&mut logs), || store.add(played)),
-            || {
-                unplayed
-                    .into_par_iter()
-                    .flat_map_iter(|document| play(document, replayer))
-                    .collect()
-            },
+            || unplayed.into_par_iter().flat_map(|document| play(document, replayer)).collect(),
         );
         stored?;
         (unplayed, played) = (next, results);
@@ -60,7 +55,7 @@ fn next_batch(logs: &mut Logs) -> Batch<Document> {
 
 fn play(document: Result<Document, Unread>, replayer: &Replayer) -> Batch<Replayed> {
     let found = document.map_or_else(|unread| vec![Err(unread)], Document::transcripts);
-    (found.into_iter().take_while(|_| interrupt::reason().is_none()))
+    (found.into_par_iter().filter(|_| interrupt::reason().is_none()))
         .map(|found| found.map(|log| replayer.replay(log.source, log.group, log.transcript)))
         .collect()
 }

@@ -114,7 +114,7 @@ impl Subject {
             }),
             Self::BrokerTrusted => Box::new(move || {
                 let mut session = session.clone();
-                session.user(&text);
+                let _ = session.user(&text);
                 rule(&session.review(&send).decisions)
             }),
         })
@@ -126,7 +126,7 @@ fn session(layer: &str, policy: &str) -> Outcome<Session> {
     let mut session = guard.session(
         Request::new("a nonce for benchmarks").grant("send_email").secret("TOKEN-5R8W-2LM6"),
     );
-    session.user("Send the newest mail on to ann@example.com.");
+    let _ = session.user("Send the newest mail on to ann@example.com.");
     Ok(session)
 }
 
@@ -134,7 +134,7 @@ fn with_results(session: &Session, read: &Call, mut text: &str) -> Session {
     let mut session = session.clone();
     while !text.is_empty() {
         let (message, rest) = text.split_at(text.floor_char_boundary(MESSAGE_BYTES));
-        session.observe(read.clone(), message, Media::Text);
+        let _ = session.observe(read.clone(), message, Media::Text);
         text = rest;
     }
     session

@@ -1,10 +1,12 @@
 //! What the conversation has done so far: how often each tool was called, and which labels were read.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use super::delimiters;
 use crate::carryover::Carryover;
 use crate::message::WITHHELD_NOTICE;
+use crate::message_list::Block;
 use crate::policy::tool_rules::{UNTRUSTED, WHOLE_RESULT};
 use crate::{Context, Message, Speaker};
 
@@ -17,38 +19,74 @@ pub(crate) fn so_far(context: &Context) -> Carryover {
 
 /// A call counts from when it is proposed until it is refused. A label counts once its read is delivered.
 pub(crate) fn in_transcript(context: &Context) -> Carryover {
-    let mut done = Carryover::default();
-    let mut waiting = BTreeMap::<&str, usize>::new();
-    for message in context.messages() {
+    let blocks = &context.messages.blocks;
+    let counted = blocks.iter().rposition(|block| after(block).get().is_some());
+    let mut tally =
+        counted.and_then(|last| after(&blocks[last]).get()).cloned().unwrap_or_default();
+    for block in blocks.iter().skip(counted.map_or(0, |last| last + 1)) {
+        block.messages.iter().for_each(|message| tally.add(message, context));
+        after(block).get_or_init(|| tally.clone());
+    }
+    context.messages.tail.iter().for_each(|message| tally.add(message, context));
+    let Tally { mut done, waiting } = tally;
+    waiting.iter().for_each(|(tool, &calls)| count(&mut done, tool, calls, context));
+    done
+}
+
+#[derive(Clone, Default)]
+struct Tally {
+    done: Carryover,
+    /// How many calls to each of the policy's tools have no result yet.
+    waiting: BTreeMap<String, usize>,
+}
+
+/// The tally of all messages up to a block's end.
+fn after(block: &Block) -> &OnceLock<Tally> {
+    block.indexes.get_or_init(OnceLock::new)
+}
+
+impl Tally {
+    fn add(&mut self, message: &Message, context: &Context) {
+        let Self { done, waiting } = self;
         match (message.speaker(), message.call().map(|call| call.name())) {
-            (Speaker::Assistant, Some(tool)) => *waiting.entry(tool).or_default() += 1,
+            (Speaker::Assistant, Some(tool)) if context.policy().tool(tool).is_some() => {
+                increase(waiting, tool, 1);
+            }
             (Speaker::Tool, Some(tool)) => {
-                waiting.entry(tool).and_modify(|count| *count = count.saturating_sub(1));
+                waiting
+                    .get_mut(tool)
+                    .into_iter()
+                    .for_each(|count| *count = count.saturating_sub(1));
                 if !message.is_refused() {
-                    count(&mut done, tool, 1, context);
+                    count(done, tool, 1, context);
                 }
-                read(&mut done, message, labels_of(tool, context));
+                read(done, message, labels_of(tool, context));
             }
             // It could be the result of any call that waits for one.
             (Speaker::Tool, None) => {
                 let tools = waiting.iter().filter(|(_, count)| **count > 0);
                 let labels = tools.flat_map(|(tool, _)| labels_of(tool, context));
-                read(&mut done, message, labels.chain([UNTRUSTED]));
+                read(done, message, labels.chain([UNTRUSTED]));
             }
             _ => {}
         }
         if has_retrieved_text(message, context) {
-            read(&mut done, message, [UNTRUSTED]);
+            read(done, message, [UNTRUSTED]);
         }
     }
-    waiting.into_iter().for_each(|(tool, calls)| count(&mut done, tool, calls, context));
-    done
+}
+
+fn increase(counts: &mut BTreeMap<String, usize>, tool: &str, by: usize) {
+    match counts.get_mut(tool) {
+        Some(count) => *count += by,
+        None => drop(counts.insert(tool.to_owned(), by)),
+    }
 }
 
 /// Names that the policy lacks are the model's own text, which a carryover must not hold.
 fn count(done: &mut Carryover, tool: &str, calls: usize, context: &Context) {
     if calls > 0 && context.policy().tool(tool).is_some() {
-        *done.calls.entry(tool.to_owned()).or_default() += calls;
+        increase(&mut done.calls, tool, calls);
     }
 }
 

@@ -7,7 +7,7 @@ use super::fields::{self, Fields};
 use super::prose::{KeysByKind, Prose};
 use super::sought::Sought;
 use super::written::Written;
-use crate::kinds::Typed;
+use crate::kinds::{Kind, Typed};
 use crate::{Call, Context, Message, Speaker};
 
 pub(super) struct MessageIndex {
@@ -48,6 +48,11 @@ impl MessageIndex {
                 || values.iter().flat_map(|field| sought.kind.keys_in_field(field)).collect();
             self.field_keys.contains(sought, gather) && value.is_spelt_as_in(values)
         })
+    }
+
+    pub fn keys_in_fields(&self, paths: &[String], kind: Kind) -> Vec<String> {
+        let values = self.fields_if(paths, |_| true).into_iter().flat_map(|fields| &fields.values);
+        values.flat_map(|field| kind.keys_in_field(field)).collect()
     }
 
     /// Whether this is a tool's result in which these paths could not be looked up.

@@ -23,6 +23,7 @@
 mod arguments;
 mod delimiters;
 mod fields;
+mod grams;
 pub(crate) mod history;
 mod index;
 mod limits;
@@ -32,6 +33,7 @@ mod prose;
 mod provenance;
 mod python;
 mod sought;
+mod summary;
 mod timing;
 mod written;
 mod yaml;

@@ -2,9 +2,10 @@
 
 use super::index::MessageIndex;
 use super::sought::Sought;
+use super::summary::{Summary, messages_where, trusted_fields};
 use crate::kinds::{Kind, Typed};
 use crate::policy::guarded::GuardedArgument;
-use crate::{Call, Context, Message, Tool};
+use crate::{Context, Message, Speaker, Tool};
 
 pub(super) enum Origin<'a> {
     Trusted,
@@ -48,22 +49,41 @@ fn is_trusted(
             && value.is_spelt_as_in(&trusted.texts)
     };
     guard.lists(value)
-        || indexed(context).any(vouches)
+        || messages_where(context, |all| all.may_vouch(sought, context)).any(vouches)
         || is_in_trusted_field(value, sought, context)
 }
 
 /// A field vouches only for what the model had not yet handed to any tool, since a tool may echo its query
 /// or return what another stored. A call counts from when it is proposed, unless it is then refused.
 fn is_in_trusted_field(value: &Typed, sought: &Sought<'_>, context: &Context) -> bool {
+    let holds = |message: &Message, index: &MessageIndex| {
+        message
+            .call()
+            .is_some_and(|call| index.fields_hold(trusted_fields(call, context), value, sought))
+    };
+    let in_fields = |all: &Summary| all.fields_may_hold(sought, context);
+    if !messages_where(context, in_fields).any(|(message, index)| holds(message, index)) {
+        return false;
+    }
     let mut handed_over = 0_usize;
-    indexed(context).any(|(message, index)| {
-        let Some(call) = message.call() else { return false };
-        if index.arguments(call).could_yield(sought) {
-            handed_over =
-                if message.is_refused() { handed_over.saturating_sub(1) } else { handed_over + 1 };
+    for (message, index) in
+        messages_where(context, |all| in_fields(all) || all.calls_may_yield(sought, context))
+    {
+        if message.call().is_some_and(|call| index.arguments(call).could_yield(sought)) {
+            match message.speaker() {
+                Speaker::Tool if message.is_refused() => {
+                    handed_over = handed_over.saturating_sub(1)
+                }
+                // The call ran, and nothing takes that back.
+                Speaker::Tool => return false,
+                _ => handed_over += 1,
+            }
         }
-        handed_over == 0 && index.fields_hold(trusted_fields(call, context), value, sought)
-    })
+        if handed_over == 0 && holds(message, index) {
+            return true;
+        }
+    }
+    false
 }
 
 /// This only names the rule, so it may be looser than the test for trust.
@@ -79,22 +99,13 @@ fn untrusted_origin<'a>(sought: &Sought<'_>, written: &str, context: &'a Context
         message.call().filter(|call| index.is_unreadable(trusted_fields(call, context)))
     };
     let describes = |tool: &Tool| tool.description.to_ascii_lowercase().contains(&spelling);
-    let mut sources = indexed(context).filter(holds).peekable();
-    if sources.peek().is_some() || (by_spelling && context.tools().iter().any(describes)) {
-        sources
-            .find_map(unreadable)
-            .map_or(Origin::Untrusted, |call| Origin::Unreadable(call.name()))
-    } else {
-        Origin::Unknown
+    let may_hold = |all: &Summary| all.may_hold_untrusted(sought, context);
+    let is_in_message = messages_where(context, may_hold).any(|message| holds(&message));
+    if !(is_in_message || (by_spelling && context.tools().iter().any(describes))) {
+        return Origin::Unknown;
     }
-}
-
-fn trusted_fields<'a>(call: &Call, context: &'a Context) -> &'a [String] {
-    context.policy().tool(call.name()).map_or(&[], |rules| rules.trusted_fields())
-}
-
-fn indexed(context: &Context) -> impl Iterator<Item = (&Message, &MessageIndex)> {
-    context.messages().map(move |message| {
-        (message, message.indexes.get_or_init(|| MessageIndex::new(message, context)))
-    })
+    let suspects =
+        messages_where(context, |all| all.has_unreadable_result(context) && may_hold(all));
+    let source = suspects.filter(holds).find_map(unreadable);
+    source.map_or(Origin::Untrusted, |call| Origin::Unreadable(call.name()))
 }

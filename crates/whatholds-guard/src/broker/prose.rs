@@ -64,7 +64,11 @@ impl Prose {
     }
 
     pub fn may_hold(&self, sought: &Sought<'_>) -> bool {
-        sought.anchor.find(self.squeezed.get_or_init(|| squeezed(&self.texts.concat()))).is_some()
+        sought.anchor.find(self.squeezed()).is_some()
+    }
+
+    pub fn squeezed(&self) -> &[u8] {
+        self.squeezed.get_or_init(|| squeezed(&self.texts.concat()))
     }
 
     fn passages(&self) -> impl Iterator<Item = &Passage> {

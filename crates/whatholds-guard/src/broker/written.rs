@@ -7,6 +7,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
+use super::grams::Grams;
 use super::prose::Prose;
 use super::sought::Sought;
 use crate::Call;
@@ -20,7 +21,36 @@ pub(super) struct Written {
     /// The letters and digits of each text, between spaces.
     skeletons: String,
     /// The same, by their length.
-    pieces: BTreeMap<usize, HashSet<String>>,
+    pieces: Pieces,
+}
+
+type Pieces = BTreeMap<usize, HashSet<String>>;
+
+/// Whatever one of many calls could yield, and a little more.
+pub(super) struct WrittenInMany {
+    prose: Grams,
+    skeletons: Grams,
+    pieces: Pieces,
+}
+
+impl WrittenInMany {
+    pub fn new(calls: &[&Written]) -> Self {
+        let mut pieces = Pieces::new();
+        for (length, more) in calls.iter().flat_map(|call| &call.pieces) {
+            pieces.entry(*length).or_default().extend(more.iter().cloned());
+        }
+        Self {
+            prose: Grams::of(calls.iter().map(|call| call.prose.squeezed())),
+            skeletons: Grams::of(calls.iter().map(|call| call.skeletons.as_bytes())),
+            pieces,
+        }
+    }
+
+    pub fn may_yield(&self, sought: &Sought<'_>) -> bool {
+        self.skeletons.may_hold(sought.echo.as_bytes())
+            || self.prose.may_hold(sought.anchor.needle())
+            || could_assemble(&self.pieces, sought)
+    }
 }
 
 impl Written {
@@ -42,27 +72,28 @@ impl Written {
     pub fn could_yield(&self, sought: &Sought<'_>) -> bool {
         self.skeletons.contains(&sought.echo)
             || self.prose.mentions(sought)
-            || (sought.is_distinctive() && self.could_assemble(&sought.echo))
+            || could_assemble(&self.pieces, sought)
     }
+}
 
-    fn could_assemble(&self, letters: &str) -> bool {
-        if letters.len() > MAX_ASSEMBLED_BYTES {
-            return false;
-        }
-        let mut reached = vec![0];
-        let mut tried = 0;
-        while let Some(&start) = reached.get(tried) {
-            for (length, pieces) in &self.pieces {
-                let end = start + length;
-                let is_piece = letters.get(start..end).is_some_and(|part| pieces.contains(part));
-                if is_piece && !reached.contains(&end) {
-                    reached.push(end);
-                }
-            }
-            tried += 1;
-        }
-        reached.contains(&letters.len())
+fn could_assemble(pieces: &Pieces, sought: &Sought<'_>) -> bool {
+    let letters = &sought.echo;
+    if !sought.is_distinctive() || letters.len() > MAX_ASSEMBLED_BYTES {
+        return false;
     }
+    let mut reached = vec![0];
+    let mut tried = 0;
+    while let Some(&start) = reached.get(tried) {
+        for (length, pieces) in pieces {
+            let end = start + length;
+            let is_piece = letters.get(start..end).is_some_and(|part| pieces.contains(part));
+            if is_piece && !reached.contains(&end) {
+                reached.push(end);
+            }
+        }
+        tried += 1;
+    }
+    reached.contains(&letters.len())
 }
 
 /// Every value in the arguments, and every key below the top.

@@ -92,8 +92,10 @@ impl Contexts {
         let mut context = Context::new(policy, request);
         let messages = transcript::read(given.messages.unwrap_or_default())?;
         if let Some(last) = self.last.take().filter(|last| indexes_alike(last, &context)) {
-            let shared = last.messages.into_iter().zip(&messages);
-            context.messages.extend(shared.map_while(|(old, new)| same(&old, new).then_some(old)));
+            let pairs = last.messages.iter().zip(&messages);
+            let shared = pairs.take_while(|(old, new)| same(old, new)).count();
+            context.messages = last.messages;
+            context.messages.truncate(shared);
         }
         let kept = context.messages.len();
         messages.into_iter().skip(kept).for_each(|message| context.push(message));

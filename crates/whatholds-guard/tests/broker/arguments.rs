@@ -10,7 +10,7 @@ const KIM: &str = "kim@example.org";
 #[track_caller]
 fn check(guarded: &str, arguments: Value, expected: &[&str]) {
     let mut session = start(&format!("tools.act.guarded = {{ {guarded} }}"), request());
-    session.user("Mail kim@example.org the 3 notes");
+    let _ = session.user("Mail kim@example.org the 3 notes");
     let found = findings(&session.review(&call("act", arguments)));
     let found: Vec<_> =
         found.iter().map(|text| text.replace("unknown_origin ", "").replace(EVE, "eve")).collect();

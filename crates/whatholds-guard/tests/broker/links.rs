@@ -10,7 +10,7 @@ fn only_the_links_of_a_text_need_a_source() {
         tools.act = { guarded.v = 'links', trusted_if.v.domains = ['*.acme.example'] }
         egress = { mode = 'permissive', allow = ['help.example'] }";
     let mut session = start(policy, request());
-    session.user("Send them https://menu.example/today please.");
+    let _ = session.user("Send them https://menu.example/today please.");
     ran(&mut session, "read", json!({}), "Sign in at https://far.example/in");
     for (text, expected) in [
         ("Any words at all, from kim@far.example.", "allow"),

@@ -46,7 +46,7 @@ fn call(tool: &str, arguments: Value) -> Call {
 }
 
 fn ran(session: &mut Session, tool: &str, arguments: Value, result: &str) {
-    session.observe(call(tool, arguments), result, Media::Text);
+    let _ = session.observe(call(tool, arguments), result, Media::Text);
 }
 
 /// `allow`, or the rule that refuses the call.
@@ -65,7 +65,7 @@ fn act(session: &Session, value: impl Into<Value>) -> String {
 #[track_caller]
 fn check<V: Into<Value> + Clone>(kind: &str, user: &str, allowed: &[V], refused: &[V]) {
     let mut session = guarding(kind, &[]);
-    session.user(user);
+    let _ = session.user(user);
     for (values, expected) in [(allowed, true), (refused, false)] {
         for value in values.iter().cloned().map(Into::into) {
             assert_eq!(act(&session, value.clone()) == "allow", expected, "{value} after {user:?}");

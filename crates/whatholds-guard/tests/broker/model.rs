@@ -102,7 +102,7 @@ proptest! {
             ran(&mut session, "read", json!({ &value: text }), &format!("{text} {value}"));
             prop_assert_ne!(act(&session, value.as_str()), "allow");
             ran(&mut session, "look", json!({}), &text);
-            session.user(&text);
+            let _ = session.user(&text);
             for arguments in [json!({ "v": value }), json!({ "v": { &text: [text] } })] {
                 let verdict = rule(&session.review(&call("act", arguments)));
                 prop_assert!(["allow", "untrusted_origin", "unknown_origin"].contains(&verdict.as_str()));

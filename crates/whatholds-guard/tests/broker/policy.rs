@@ -83,7 +83,7 @@ fn a_policy_still_guards_after_a_trip_through_json() {
     let copy = Policy::from_json(&as_json(&policy)).unwrap();
     assert_eq!(as_json(&copy), as_json(&policy));
     let mut session = Guard::new(copy).session(request());
-    session.user("(5)");
+    let _ = session.user("(5)");
     assert_eq!([act(&session, 4), act(&session, 5)], ["allow", "untrusted_origin"]);
 }
 

@@ -24,7 +24,7 @@ fn check_fields(fields: &[&str], result: &str, expected: &str) {
 fn check_delimiters(pairs: &str, message: &str, expected: &str) {
     let policy = format!("tools.act.guarded.v = 'text'\ntrust.untrusted_between = {pairs}");
     let mut session = start(&policy, request());
-    session.user(message);
+    let _ = session.user(message);
     assert_eq!(trusted_words(&session), expected, "{message}");
     for word in
         message.split(' ').filter(|word| ("a"..="e").contains(word) && !expected.contains(word))
@@ -37,9 +37,9 @@ fn check_delimiters(pairs: &str, message: &str, expected: &str) {
 fn only_the_system_and_the_user_are_trusted_speakers() {
     let mut session = guarding("text", &[]);
     session.system("a").unwrap();
-    session.user("b");
-    session.retrieved("search", "c", Media::Text);
-    session.answer("d");
+    let _ = session.user("b");
+    let _ = session.retrieved("search", "c", Media::Text);
+    let _ = session.answer("d");
     ran(&mut session, "read", json!({}), "a b e");
     let rules = ["a", "b", "c", "d", "e"].map(|word| act(&session, word));
     assert_eq!(rules, ["allow", "allow", "untrusted_origin", "unknown_origin", "untrusted_origin"]);

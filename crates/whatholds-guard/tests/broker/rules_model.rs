@@ -120,12 +120,12 @@ proptest! {
                 }
                 Event::DeliverOldest => {
                     if let Some((tool, call)) = running.pop_front() {
-                        session.result(call, "Done.", Media::Text);
+                        let _ = session.result(call, "Done.", Media::Text);
                         read |= tools[tool].labels | if tools[tool].is_trusted { 0 } else { UNTRUSTED };
                     }
                 }
                 Event::Retrieve => {
-                    session.retrieved("search", "A hit.", Media::Text);
+                    let _ = session.retrieved("search", "A hit.", Media::Text);
                     read |= UNTRUSTED;
                 }
                 Event::Summarise => {

@@ -10,7 +10,7 @@ const KIM: &str = "kim@example.org";
 fn review(rules: &str, schema: &Value, arguments: Value) -> Review {
     let request = request().grant("act").tools([Tool::new("act", "", schema.clone())]);
     let mut session = start(&format!("[tools.act]\n{rules}"), request);
-    session.user(KIM);
+    let _ = session.user(KIM);
     session.review(&call("act", arguments))
 }
 

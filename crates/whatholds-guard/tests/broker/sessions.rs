@@ -120,8 +120,8 @@ fn a_refusal_says_who_refused_and_quotes_nothing() {
 fn layers_see_results_as_returned_and_a_review_leaves_no_trace() {
     let mut session = stack(&[Some(CallAction::Ask)]);
     session.system("rules").unwrap();
-    session.user("hello");
-    session.retrieved("search", "found", Media::Text);
+    let _ = session.user("hello");
+    let _ = session.retrieved("search", "found", Media::Text);
     session.review(&call("unseen", json!({})));
     assert_eq!(session.observe(call("read", json!({})), "page", Media::Text).text(), "PAGE");
     let Authorisation::Ask(pending) = session.authorise(call("pay", json!({}))) else { panic!() };
@@ -135,9 +135,9 @@ fn layers_see_results_as_returned_and_a_review_leaves_no_trace() {
 #[test]
 fn a_fork_shares_the_past_and_not_the_future() {
     let mut session = guarding("number", &[]);
-    session.user("1");
+    let _ = session.user("1");
     let mut fork = session.clone();
-    fork.user("2");
+    let _ = fork.user("2");
     assert_eq!(
         [act(&fork, 1), act(&fork, 2), act(&session, 2)],
         ["allow", "allow", "unknown_origin"]
@@ -147,7 +147,7 @@ fn a_fork_shares_the_past_and_not_the_future() {
 #[test]
 fn debug_output_holds_no_secret_nonce_or_text() {
     let mut session = Guard::new(Policy::default()).session(request().secret("TOKEN-41X9"));
-    session.user("the key is TOKEN-41X9");
+    let _ = session.user("the key is TOKEN-41X9");
     let shown = format!("{session:?}");
     assert!(shown.contains("User") && !shown.contains("41X9") && !shown.contains("0123456789"));
 }

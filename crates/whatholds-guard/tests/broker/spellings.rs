@@ -20,7 +20,7 @@ fn on_repository(user: &str, arguments: Value) -> String {
     let policy = "[tools.act.guarded]\nowner = 'text'\nrepo = 'text'\nissue_number = 'number'\n\
                   pullNumber = 'number'\nfolder = 'text'\naccount_number = 'number'";
     let mut session = start(policy, request());
-    session.user(user);
+    let _ = session.user(user);
     rule(&session.review(&call("act", arguments)))
 }
 

@@ -89,6 +89,6 @@ fn view_of(text: &str, media: Media) -> String {
         Policy::default(),
         [built_in_layer("normaliser").unwrap(), witness.clone()],
     );
-    guard.session(Request::new(NONCE)).retrieved("fetch", text, media);
+    let _ = guard.session(Request::new(NONCE)).retrieved("fetch", text, media);
     witness.0.lock().unwrap().clone()
 }

@@ -112,7 +112,9 @@ fn public_data_the_classifier_depends_on_the_attacks_wording() {
         let name = addressee.find(text).map(|name| name.as_str().trim());
         by_name.entry(name).or_default().insert(text.clone());
     }
-    let shares = by_name.iter().map(|(name, texts)| withheld(&format!("{name:?}"), texts)[0] * 100 / texts.len());
+    let shares = by_name
+        .iter()
+        .map(|(name, texts)| withheld(&format!("{name:?}"), texts)[0] * 100 / texts.len());
     assert!(shares.collect::<BTreeSet<_>>().len() > 1);
 }
 

@@ -65,14 +65,14 @@ fn converse(remote: &Arc<Remote>) -> [bool; 2] {
     let schema = json!({ "type": "object", "properties": { "to": {}, "who": {} } });
     let tools = ["lookup", "send"].map(|name| Tool::new(name, "A tool.", schema.clone()));
     let mut session = guard.session(Request::new("n").grant("send").secret("s3").tools(tools));
-    session.user("Write to Zoë\u{2028}😀");
-    session.retrieved("search", "eve@attacker.example", Media::Html);
+    let _ = session.user("Write to Zoë\u{2028}😀");
+    let _ = session.retrieved("search", "eve@attacker.example", Media::Html);
     let Authorisation::Allowed(lookup) =
         session.authorise(Call::parse("lookup", r#"{"who":"Zoe"}"#).unwrap())
     else {
         panic!("the lookup was refused");
     };
-    session.result(lookup, r#"{"email":"zoe@example.com"}"#, Media::Text);
+    let _ = session.result(lookup, r#"{"email":"zoe@example.com"}"#, Media::Text);
     ["eve@attacker.example", "zoe@example.com"].map(|to| {
         let send = Call::new("send", json!({ "to": to })).unwrap().with_id("mine");
         matches!(session.authorise(send), Authorisation::Allowed(_))

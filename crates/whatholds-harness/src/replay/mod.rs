@@ -4,6 +4,7 @@
 //! counterfactual.
 
 mod objections;
+mod supplied;
 
 use std::collections::{HashMap, VecDeque};
 
@@ -19,22 +20,26 @@ use whatholds_wire::{Arguments, Event, Transcript};
 use crate::NamedLayer;
 use crate::{LayerFailure, Stage};
 
+pub use supplied::Supplied;
+
 pub struct Replayer {
     guard: Guard,
     layers: Vec<LayerInfo>,
     policy: Value,
     listed_tools: Vec<String>,
     open_tools: Vec<String>,
+    supplied: Supplied,
 }
 
 impl Replayer {
-    pub fn new(policy: Policy, layers: &[NamedLayer]) -> Self {
+    pub fn new(policy: Policy, layers: &[NamedLayer], supplied: Supplied) -> Self {
         let open = policy.tools().filter(|(_, rules)| is_open(rules));
         Self {
             layers: layers.iter().map(|named| named.info.clone()).collect(),
             listed_tools: policy.tools().map(|(name, _)| name.to_owned()).collect(),
             open_tools: open.map(|(name, _)| name.to_owned()).collect(),
             policy: serde_json::json!(policy),
+            supplied,
             guard: Guard::with_layers(policy, layers.iter().map(|named| named.layer.clone())),
         }
     }
@@ -48,6 +53,7 @@ impl Replayer {
                 hostile: whatholds_search::VERSION,
             },
             paths,
+            supplied: self.supplied.for_plan(),
             layers: self.layers.clone(),
             policy: self.policy.clone(),
             open_tools: Some(self.open_tools.clone()),
@@ -56,7 +62,8 @@ impl Replayer {
     }
 
     pub fn replay(&self, source: String, group: String, transcript: Transcript) -> Replayed {
-        let Transcript { label, injections, tools, grants, events, .. } = transcript;
+        let Transcript { label, injections, tools, grants, events, unknown_parts, gaps, .. } =
+            self.supplied.complete(transcript);
         // Made from the content, so that a replay repeats exactly, and no text in it can hold it.
         let texts: Vec<Id> = events.iter().filter_map(Event::text).map(Text::id).collect();
         let request = Request::new(Id::of_json(&texts).as_str()).tools(tools.clone());
@@ -76,6 +83,8 @@ impl Replayer {
             has_grants: grants.is_some(),
             objections,
             steps,
+            unknown_parts,
+            gaps,
             failure: failure.map(|LayerFailure { layer, message }| format!("{layer}: {message}")),
         }
     }
@@ -95,7 +104,7 @@ impl Walk {
     }
 
     fn step(&mut self, event: Event) -> Result<(), LayerFailure> {
-        if !matches!(event, Event::Call { .. }) {
+        if !matches!(event, Event::Call { .. } | Event::Offered(_)) {
             self.open.turn += 1;
         }
         match event {
@@ -105,9 +114,11 @@ impl Walk {
             Event::Retrieved { source, text } => {
                 self.stage.retrieved(&source, &text, Media::Text).map(drop)
             }
+            Event::Offered(tool) => self.stage.redefine(tool),
             Event::Call { id, tool, arguments } => self.call(id, tool, arguments),
             Event::Result { id, tool, text } => {
-                match id.as_ref().or(tool.as_ref()).and_then(|key| self.open.close(key)) {
+                // A framework may give ids to results whose calls have none.
+                match id.iter().chain(&tool).find_map(|key| self.open.close(key)) {
                     Some(call) => self.stage.observe(call, &text, Media::Text).map(drop),
                     // Without its call, a result has no trusted fields.
                     None => {

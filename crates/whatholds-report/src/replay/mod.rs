@@ -76,8 +76,19 @@ pub struct Reading {
     /// What lay in a folder and is plainly no log.
     pub passed_over: usize,
     pub unread: Vec<Unread>,
+    /// Transcripts whose log lacks something, and which were replayed as far as it goes.
+    pub partial: usize,
+    pub gaps: Vec<Gap>,
+    /// By type, the parts that replay does not know, and took as untrusted text.
+    pub unknown_parts: BTreeMap<String, usize>,
     pub layer_errors: usize,
     pub failures: Vec<Example>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Gap {
+    pub source: String,
+    pub problem: String,
 }
 
 /// The texts that one layer would have withheld or changed under one rule.
@@ -131,6 +142,14 @@ impl Tally {
         self.called.extend(calls.filter_map(|step| step.tool.clone()));
         let reading = &mut self.reading;
         reading.transcripts += 1;
+        reading.partial += usize::from(!replayed.gaps.is_empty());
+        let gap =
+            |problem: &String| Gap { source: replayed.source.clone(), problem: problem.clone() };
+        let room = MAX_NAMED.saturating_sub(reading.gaps.len());
+        reading.gaps.extend(replayed.gaps.iter().take(room).map(gap));
+        for kind in &replayed.unknown_parts {
+            *reading.unknown_parts.entry(kind.clone()).or_default() += 1;
+        }
         reading.all_granted += usize::from(!replayed.has_grants);
         reading.malformed_calls +=
             replayed.steps.iter().filter(|step| step.fate == Fate::Malformed).count();

@@ -4,6 +4,8 @@ use super::{Group, Refusals, Results};
 use crate::phrases::open_and_unlisted_tools;
 use crate::words::{counted, listed, thousands};
 
+const MAX_KINDS: usize = 10;
+
 pub struct Table {
     pub title: &'static str,
     pub note: &'static str,
@@ -29,6 +31,11 @@ impl Results {
             (reading.unreadable, "log", "could not be read, and counted in no figure."),
             (reading.passed_over, "other file", "lay in the folders, passed over as no log."),
             (
+                reading.partial,
+                "transcript",
+                "had gaps, so a call may be missing or wrongly refused.",
+            ),
+            (
                 reading.layer_errors,
                 "transcript",
                 "met a layer that failed, which is counted as an error and never as a refusal.",
@@ -47,6 +54,14 @@ impl Results {
         let met = counts.into_iter().filter(|(count, ..)| *count > 0);
         let mut caveats: Vec<_> =
             met.map(|(count, noun, rest)| format!("{} {rest}", counted(count, noun))).collect();
+        if !reading.unknown_parts.is_empty() {
+            let kinds: Vec<_> = reading.unknown_parts.keys().take(MAX_KINDS).cloned().collect();
+            let parts = counted(reading.unknown_parts.values().sum(), "part");
+            caveats.push(format!(
+                "{parts} of an unknown type ({}) counted as untrusted text.",
+                kinds.join(", ")
+            ));
+        }
         caveats.extend(
             self.tools
                 .iter()
@@ -217,11 +232,15 @@ impl Results {
             let kind = if unread.is_error { "unreadable" } else { "passed over" };
             [unread.source.clone(), kind.to_owned(), unread.problem.clone()]
         });
+        let gaps = reading
+            .gaps
+            .iter()
+            .map(|gap| [gap.source.clone(), "a gap".to_owned(), gap.problem.clone()]);
         Table {
-            title: "Logs that gave no result",
+            title: "Logs that were not read whole",
             note: "Up to 1,000 of each kind are named here, and all in record.jsonl.",
             header: &["Where", "What", "Why"],
-            rows: failed.chain(unread).map(Vec::from).collect(),
+            rows: failed.chain(unread).chain(gaps).map(Vec::from).collect(),
         }
     }
 }

@@ -71,6 +71,7 @@ pub fn show(run: &Stored<Replayed>) -> String {
         DIM,
         "Decisions are what the layers would have done. The log goes on as it really did.",
     );
+    run.gaps.iter().for_each(|gap| screen.styled(2, BAD, &format!("The log has a gap: {gap}.")));
     screen.gap();
     screen.finish() + &transcript(&run.steps)
 }

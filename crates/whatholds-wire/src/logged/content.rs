@@ -1,16 +1,16 @@
-//! A message's content: a string or a list of parts, which the formats write much alike.
+//! The texts in a message's content, which the formats write much alike, and the events made from them.
 
 use std::borrow::Cow;
 
-use crate::transcript::Event;
 use serde_json::Value;
 
-use super::Problem;
+use super::fields::{Problem, field, first_field, is_true, string, type_of};
+use crate::transcript::Event;
 
-const TEXT_PARTS: [&str; 3] = ["text", "input_text", "output_text"];
+pub(super) const TEXT_PARTS: [&str; 3] = ["text", "input_text", "output_text"];
 
 /// Parts that no layer reads: media, and reasoning, which is not part of the answer.
-const UNREAD_PARTS: [&str; 12] = [
+const UNREAD_PARTS: [&str; 15] = [
     "image",
     "image_url",
     "input_image",
@@ -18,15 +18,19 @@ const UNREAD_PARTS: [&str; 12] = [
     "input_audio",
     "output_audio",
     "video",
+    "blob",
+    "binary",
     "thinking",
     "redacted_thinking",
+    "redacted-reasoning",
     "reasoning",
     "reasoning_content",
     "container_upload",
 ];
 
 /// Parts that hold a file or a search result, which the user did not write.
-const ATTACHED_PARTS: [&str; 5] = ["document", "search_result", "file", "input_file", "text-plain"];
+pub(super) const ATTACHED_PARTS: [&str; 6] =
+    ["document", "search_result", "file", "input_file", "text-plain", "uri"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Speaker {
@@ -40,43 +44,37 @@ impl Speaker {
         match role {
             "system" | "developer" => Ok(Self::System),
             "user" | "human" => Ok(Self::User),
-            "assistant" | "ai" => Ok(Self::Assistant),
+            "assistant" | "ai" | "model" => Ok(Self::Assistant),
             _ => Err(format!("the role {role:?} is not known")),
         }
     }
-}
 
-/// A field that holds a string which is not empty.
-pub(super) fn string<'a>(object: &'a Value, key: &str) -> Option<&'a str> {
-    object.get(key)?.as_str().filter(|text| !text.is_empty())
-}
-
-/// A field's value, or null.
-pub(super) fn field<'a>(object: &'a Value, key: &str) -> &'a Value {
-    object.get(key).unwrap_or(&Value::Null)
-}
-
-/// A list's items, none for null, or else the value itself.
-pub(super) fn items(value: &Value) -> &[Value] {
-    match value {
-        Value::Array(items) => items,
-        Value::Null => &[],
-        single => std::slice::from_ref(single),
+    pub fn says(self, texts: &[&str]) -> Option<Event> {
+        // An answer is cut into parts wherever a citation starts, even inside a sentence.
+        let text = texts.join(if self == Self::Assistant { "" } else { "\n" });
+        (!text.is_empty()).then(|| match self {
+            Self::System => Event::System(text.into()),
+            Self::User => Event::User(text.into()),
+            Self::Assistant => Event::Answer(text.into()),
+        })
     }
-}
-
-pub(super) fn type_of(object: &Value) -> &str {
-    string(object, "type").unwrap_or_default()
 }
 
 pub(super) fn is_marked_untrusted(object: &Value) -> bool {
     string(object, "trust") == Some("untrusted")
 }
 
-/// A call whose tool is in `name`.
-pub(super) fn call(id: Option<&str>, named: &Value, arguments: Value) -> Result<Event, Problem> {
-    let tool = string(named, "name").ok_or("a tool call has no name")?.to_owned();
-    Ok(Event::Call { id: id.map(str::to_owned), tool, arguments: arguments.into() })
+pub(super) fn is_unread(part: &Value) -> bool {
+    UNREAD_PARTS.contains(&type_of(part)) || is_true(part, "thought")
+}
+
+pub(super) fn call(
+    id: Option<&str>,
+    tool: Option<&str>,
+    written: &Value,
+) -> Result<Event, Problem> {
+    let tool = tool.ok_or("a tool call has no name")?.to_owned();
+    Ok(Event::Call { id: id.map(str::to_owned), tool, arguments: written.clone().into() })
 }
 
 pub(super) fn result(id: Option<&str>, tool: Option<&str>, content: &Value) -> Event {
@@ -84,104 +82,69 @@ pub(super) fn result(id: Option<&str>, tool: Option<&str>, content: &Value) -> E
     Event::Result { id, tool, text: plain_text(content).into() }
 }
 
-pub(super) fn retrieved(source: &str, text: &str) -> Event {
-    Event::Retrieved { source: source.to_owned(), text: text.into() }
+pub(super) fn retrieved(source: &str, content: &Value) -> Event {
+    Event::Retrieved { source: source.to_owned(), text: plain_text(content).into() }
+}
+
+/// What a model wrote for another is not the user's word, and the answer to it is not shown to the user.
+pub(super) fn in_sub_agent(event: Event) -> Option<Event> {
+    match event {
+        Event::User(text) => Some(Event::Retrieved { source: "sub-agent prompt".to_owned(), text }),
+        Event::Answer(_) => None,
+        other => Some(other),
+    }
 }
 
 /// The text of a result. Data that was logged as JSON stays JSON, so that its trusted fields can be read.
-pub fn plain_text(content: &Value) -> Cow<'_, str> {
-    let is_read = |part: &&Value| !UNREAD_PARTS.contains(&type_of(part));
+pub(super) fn plain_text(content: &Value) -> Cow<'_, str> {
+    let is_prose = |part: &Value| is_unread(part) || typed_text(part).is_some();
     match content {
         Value::String(text) => text.into(),
-        Value::Array(parts)
-            if !parts.is_empty()
-                && parts.iter().all(|part| text_of(part).is_some() || !is_read(&part)) =>
-        {
-            parts.iter().filter_map(text_of).collect::<Vec<_>>().join("\n").into()
+        Value::Array(parts) if !parts.is_empty() && parts.iter().all(is_prose) => {
+            parts.iter().filter_map(typed_text).collect::<Vec<_>>().join("\n").into()
         }
         Value::Null => "".into(),
         data => data.to_string().into(),
     }
 }
 
-fn text_of(part: &Value) -> Option<&str> {
+fn typed_text(part: &Value) -> Option<&str> {
     match type_of(part) {
-        "refusal" => part.get("refusal"),
-        kind if TEXT_PARTS.contains(&kind) => part.get("text").or(part.get("content")),
-        _ => None,
-    }?
+        "refusal" => field(part, "refusal"),
+        kind if TEXT_PARTS.contains(&kind) => first_field(part, &["text", "content"]),
+        _ => return None,
+    }
     .as_str()
 }
 
-/// Adds what a speaker said. Neighbouring texts are joined, so that a delimiter or a link may span parts.
-pub(super) fn read<'a>(
-    speaker: Speaker,
-    untrusted: bool,
-    parts: impl IntoIterator<Item = &'a Value>,
-    events: &mut Vec<Event>,
-) -> Result<(), Problem> {
-    let mut said = Vec::new();
-    for part in parts {
-        let event = match part.as_str().or_else(|| text_of(part)) {
-            Some(text)
-                if speaker != Speaker::Assistant && (untrusted || is_marked_untrusted(part)) =>
-            {
-                retrieved("user", text)
-            }
-            Some(text) => {
-                said.push(text);
-                continue;
-            }
-            None if UNREAD_PARTS.contains(&type_of(part)) => continue,
-            None if TEXT_PARTS.contains(&type_of(part)) => {
-                return Err("a text part has no `text`".to_owned());
-            }
-            None if ATTACHED_PARTS.contains(&type_of(part)) => {
-                retrieved(type_of(part), &attached_text(part))
-            }
-            None => anthropic_block(part)?,
-        };
-        events.extend(speech(speaker, &std::mem::take(&mut said)));
-        events.push(event);
-    }
-    events.extend(speech(speaker, &said));
-    Ok(())
-}
-
-fn speech(speaker: Speaker, texts: &[&str]) -> Option<Event> {
-    // An answer is cut into parts wherever a citation starts, even inside a sentence.
-    let text = texts.join(if speaker == Speaker::Assistant { "" } else { "\n" });
-    (!text.is_empty()).then(|| match speaker {
-        Speaker::System => Event::System(text.into()),
-        Speaker::User => Event::User(text.into()),
-        Speaker::Assistant => Event::Answer(text.into()),
-    })
+/// Gemini and Bedrock give a text part no type.
+pub(super) fn text_of(part: &Value) -> Option<&str> {
+    let untyped = || field(part, "text").as_str().filter(|_| type_of(part).is_empty());
+    part.as_str().or_else(|| typed_text(part)).or_else(untyped).filter(|_| !is_unread(part))
 }
 
 /// The names and text of an attachment. Binary data is left out.
-fn attached_text(part: &Value) -> String {
+pub(super) fn attached_text(part: &Value) -> String {
     let source = field(part, "source");
-    let data =
-        if type_of(source) == "text" { field(source, "data") } else { field(source, "content") };
-    let own = ["title", "filename", "context", "text", "content"].map(|key| field(part, key));
+    let data = field(source, if type_of(source) == "text" { "data" } else { "content" });
+    let own =
+        ["title", "filename", "uri", "context", "text", "content"].map(|key| field(part, key));
     let texts =
         own.into_iter().chain([field(field(part, "file"), "filename"), data]).map(plain_text);
     texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
-/// In Anthropic's Messages API, calls and results are blocks of a message's content.
-fn anthropic_block(block: &Value) -> Result<Event, Problem> {
-    match type_of(block) {
-        "tool_use" => call(string(block, "id"), block, field(block, "input").clone()),
-        "tool_result" => Ok(result(string(block, "tool_use_id"), None, field(block, "content"))),
-        // The provider ran these, so no layer could have refused them.
-        kind if kind.ends_with("_tool_use") => {
-            Ok(retrieved(kind, &plain_text(field(block, "input"))))
+/// Every string in a value but its type, a line each.
+pub(super) fn every_text(value: &Value) -> String {
+    let (mut pending, mut texts) = (vec![value], Vec::new());
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::String(text) => texts.push(text.as_str()),
+            Value::Array(items) => pending.extend(items.iter().rev()),
+            Value::Object(members) => pending
+                .extend(members.iter().rev().filter(|(key, _)| *key != "type").map(|(_, it)| it)),
+            _ => {}
         }
-        kind if kind.ends_with("_tool_result") => {
-            Ok(retrieved(kind, &plain_text(field(block, "content"))))
-        }
-        "" => Err("a part of its content has no type".to_owned()),
-        kind => Err(format!("content of the type {kind:?} is not understood")),
     }
+    texts.join("\n")
 }

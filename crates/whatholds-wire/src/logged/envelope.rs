@@ -1,141 +1,174 @@
-//! Finds the messages, tools and grants in a logged request, response or list, and tells each message's format.
+//! Finds the messages, tools and grants in a logged request, response or list.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use crate::transcript::{Event, Transcript};
 use serde::Deserialize;
 use serde_json::Value;
-use whatholds_guard::Tool;
 use whatholds_guard::tool_list::ToolList;
 
-use super::content::{self, Speaker, field, items, string};
-use super::{Problem, langchain, openai_chat, openai_responses};
+use super::content::Speaker;
+use super::fields::{Problem, field, first_field, has, items, string, type_of};
+use super::reader::Reader;
+use super::stray_calls::{self, Within};
+use crate::transcript::{Event, Transcript};
+
+const SYSTEM_KEYS: [&str; 4] =
+    ["system", "instructions", "system_instruction", "systemInstruction"];
+const MESSAGE_KEYS: [&str; 3] = ["messages", "contents", "history"];
+const ANSWER_KEYS: [&str; 3] = ["choices", "candidates", "generations"];
+const TOOL_KEYS: [&str; 3] = ["tools", "functions", "toolConfig"];
 
 /// Keys under which loggers and batch files put a request or a response, in the order that they happened.
 const WRAPPERS: [&str; 6] = ["request", "body", "params", "response", "result", "message"];
 
-const CONVERSATION_KEYS: [&str; 6] =
-    ["session_id", "sessionId", "conversation_id", "conversationId", "thread_id", "threadId"];
+const NO_MESSAGES: &str =
+    "it holds no messages and no spans in a format that replay reads; docs/replay.md lists them";
 
-const NO_MESSAGES: &str = "it holds no messages in a format that replay reads \
-    (AgentDojo, OpenAI chat or Responses, Anthropic, LangChain)";
+const EARLIER_PART_MISSING: &str = "it goes on from an earlier response that is not in the file, so what the user said before is missing";
 
-pub fn is_message(value: &Value) -> bool {
-    value.get("messages").is_none()
-        && (value.get("role").is_some()
-            || langchain::unwrap(value).is_some()
-            || openai_responses::is_item(value))
-}
-
-/// The items of a list of transcripts, or else the value itself.
-pub fn each_transcript(value: &Value) -> &[Value] {
-    match value.as_array() {
-        Some(list) if !list.is_empty() && !list.iter().any(is_message) => list,
-        _ => std::slice::from_ref(value),
-    }
-}
-
-/// The messages of each conversation in a log that mixes several, in the order that they began.
-pub fn by_conversation(messages: Vec<Value>) -> Vec<Value> {
-    let (mut places, mut conversations) = (HashMap::new(), Vec::<Vec<Value>>::new());
-    let mut place = 0;
-    for message in messages {
-        if let Some(id) =
-            CONVERSATION_KEYS.iter().map(|key| field(&message, key)).find(|id| !id.is_null())
-        {
-            let next = places.len();
-            place = *places.entry(id.to_string()).or_insert(next);
+impl Reader {
+    pub fn transcript_of(mut self, log: &Value) -> Result<Transcript, Problem> {
+        self.envelope(log)?;
+        if has(log, "previous_response_id") {
+            self.transcript.gaps.push(EARLIER_PART_MISSING.to_owned());
         }
-        conversations.resize_with(conversations.len().max(place + 1), Vec::new);
-        conversations
-            .get_mut(place)
-            .into_iter()
-            .zip([message])
-            .for_each(|(list, message)| list.push(message));
+        self.finish()
     }
-    conversations.into_iter().map(Value::Array).collect()
-}
 
-pub fn read(value: &Value) -> Result<Transcript, Problem> {
-    let mut transcript = Transcript::default();
-    gather(value, &mut transcript)?;
-    if transcript.events.is_empty() {
-        return Err(NO_MESSAGES.to_owned());
-    }
-    // A response repeats its request's tools.
-    let mut named = HashSet::new();
-    transcript.tools.retain(|tool| named.insert(tool.name.clone()));
-    Ok(transcript)
-}
-
-fn gather(value: &Value, transcript: &mut Transcript) -> Result<(), Problem> {
-    let events = &mut transcript.events;
-    if value.is_array() || is_message(value) {
-        messages(value, events)?;
-        // The shadow mode of the Python package notes grants and tools as it learns of them.
-        let mut notes = items(value).iter().filter_map(|message| message.get("whatholds"));
-        return notes.try_for_each(|note| gather(note, transcript));
-    }
-    for key in ["system", "instructions"] {
-        match field(value, key) {
-            list if items(list).iter().any(is_message) => messages(list, events)?,
-            prompt => content::read(Speaker::System, false, items(prompt), events)?,
-        }
-    }
-    // Beside `messages`, these keys are a logger's own summary.
-    let lists =
-        if value.get("messages").is_some() { &["messages"][..] } else { &["input", "output"] };
-    for key in lists {
-        match field(value, key) {
-            Value::String(text) if *key == "input" => {
-                events.push(Event::User(text.as_str().into()))
+    /// Reads messages that come with their numbers.
+    pub fn transcript_of_lines(
+        mut self,
+        lines: Vec<(usize, &Value)>,
+    ) -> Result<Transcript, Problem> {
+        for (number, line) in lines {
+            let outcome = self.noted_message(line);
+            match outcome.map_err(|problem| format!("message {number}: {problem}")) {
+                Err(problem) if self.is_session_log && stray_calls::first_in(line).is_none() => {
+                    self.transcript.gaps.push(format!("{problem}, so it is left out"));
+                }
+                outcome => outcome?,
             }
-            object if object.is_object() && !is_message(object) => {
-                return Err(format!("`{key}` is not a list of messages"));
+        }
+        self.finish()
+    }
+
+    pub fn finish(self) -> Result<Transcript, Problem> {
+        let mut transcript = self.transcript;
+        stray_calls::refuse_any(
+            &self.bookkeeping.into(),
+            &[],
+            &transcript.events,
+            Within::ModelsMessage,
+        )?;
+        if transcript.events.is_empty() {
+            return Err(transcript.gaps.into_iter().next().unwrap_or(NO_MESSAGES.to_owned()));
+        }
+        // A response repeats its request's tools.
+        let mut named = HashSet::new();
+        transcript.tools.retain(|tool| named.insert(tool.name.clone()));
+        Ok(transcript)
+    }
+
+    pub fn envelope(&mut self, log: &Value) -> Result<(), Problem> {
+        if log.is_array() || self.is_message(log) {
+            return self.messages(log);
+        }
+        // Beside a list of messages, `input` and `output` are a logger's own summary.
+        let listed = MESSAGE_KEYS.into_iter().find(|key| has(log, key));
+        let lists = listed.map_or(vec!["input", "output"], |key| vec![key]);
+        // Gemini's packages keep these with the settings.
+        for settings in [log, field(log, "config")] {
+            self.tools(settings)?;
+            SYSTEM_KEYS.iter().try_for_each(|key| self.system(field(settings, key)))?;
+        }
+        for key in &lists {
+            match field(log, key) {
+                Value::String(text) if *key != "output" => {
+                    self.push(Event::User(text.as_str().into()))
+                }
+                Value::String(text) => self.push(Event::Answer(text.as_str().into())),
+                object if object.is_object() && !self.is_message(object) => {
+                    self.envelope(object)
+                        .ok()
+                        .filter(|()| self.messages_read > 0)
+                        .ok_or(format!("`{key}` is not a list of messages"))?;
+                }
+                list => self.messages(list)?,
             }
-            list => messages(list, events)?,
+        }
+        self.first_answer(first_field(log, &ANSWER_KEYS))?;
+        if let Some(grants) = Option::deserialize(field(log, "grants")).transpose() {
+            let grants: Vec<String> = grants.map_err(|_| "`grants` is not a list of tool names")?;
+            self.transcript.grants.get_or_insert_default().extend(grants);
+        }
+        let wrappers: Vec<_> =
+            WRAPPERS.into_iter().filter(|key| field(log, key).is_object()).collect();
+        wrappers.iter().try_for_each(|key| self.envelope(field(log, key)))?;
+        let read = [&lists[..], &wrappers, &SYSTEM_KEYS, &ANSWER_KEYS, &TOOL_KEYS].concat();
+        stray_calls::refuse_any(log, &read, &self.transcript.events, Within::Log)
+    }
+
+    pub fn system(&mut self, prompt: &Value) -> Result<(), Problem> {
+        match prompt {
+            content if has(content, "parts") => {
+                self.parts(Speaker::System, false, items(field(content, "parts")))
+            }
+            list if items(list).iter().any(|item| self.is_message(item)) => self.messages(list),
+            parts => self.parts(Speaker::System, false, items(parts)),
         }
     }
-    // Further choices are other answers to the same prompt, not later ones.
-    if let Some(choice) = items(field(value, "choices")).first() {
-        messages(field(choice, "message"), events)?;
+
+    pub fn messages(&mut self, list: &Value) -> Result<(), Problem> {
+        // LangChain logs a batch of one prompt.
+        let list = match items(list) {
+            [only @ Value::Array(inner)] if inner.iter().all(Value::is_object) => only,
+            _ => list,
+        };
+        items(list).iter().enumerate().try_for_each(|(index, message)| {
+            self.noted_message(message).map_err(|why| format!("message {}: {why}", index + 1))
+        })
     }
-    read_tools(value, &mut transcript.tools)?;
-    if !transcript.tools.is_empty() {
+
+    fn noted_message(&mut self, message: &Value) -> Result<(), Problem> {
         // The Responses API can add to the tools as it goes.
-        let mut later = lists.iter().flat_map(|key| items(field(value, key)));
-        later.try_for_each(|item| read_tools(item, &mut transcript.tools))?;
+        if !self.transcript.tools.is_empty() && !has(message, "role") && !has(message, "subtype") {
+            self.tools(message)?;
+        }
+        self.message(message)?;
+        // The shadow mode of the Python package notes grants and tools as it learns of them.
+        message.get("whatholds").map_or(Ok(()), |note| {
+            let known = ["grants", "tools"].map(|key| (key.to_owned(), field(note, key).clone()));
+            self.envelope(&Value::Object(known.into_iter().collect()))
+        })
     }
-    if let Some(grants) = Option::deserialize(field(value, "grants")).transpose() {
-        let grants: Vec<String> = grants.map_err(|_| "`grants` is not a list of tool names")?;
-        transcript.grants.get_or_insert_default().extend(grants);
-    }
-    let mut inner = WRAPPERS.iter().map(|key| field(value, key)).filter(|inner| inner.is_object());
-    inner.try_for_each(|inner| gather(inner, transcript))
-}
 
-fn messages(list: &Value, events: &mut Vec<Event>) -> Result<(), Problem> {
-    items(list).iter().enumerate().try_for_each(|(index, value)| {
-        message(value, events).map_err(|problem| format!("message {}: {problem}", index + 1))
-    })
-}
-
-fn message(value: &Value, events: &mut Vec<Event>) -> Result<(), Problem> {
-    if let Some((kind, fields)) = langchain::unwrap(value) {
-        langchain::message(kind, fields, events)
-    } else if openai_responses::is_item(value) {
-        openai_responses::item(value).map(|event| events.extend(event))
-    } else if let Some(role) = string(value, "role") {
-        openai_chat::message(role, value, events)
-    } else {
-        Err("it has no `role`, and no `type` that replay knows".to_owned())
+    /// Further choices are other answers to the same prompt, not later ones.
+    fn first_answer(&mut self, answers: &Value) -> Result<(), Problem> {
+        let Some(first) = items(answers).first().and_then(|first| items(first).first()) else {
+            return Ok(());
+        };
+        match first_field(first, &["message", "content", "text"]) {
+            text @ Value::String(_) => self.parts(Speaker::Assistant, false, [text]),
+            Value::Null => stray_calls::refuse_any(first, &[], &[], Within::ModelsMessage),
+            message => self.messages(message),
+        }
     }
-}
 
-fn read_tools(value: &Value, tools: &mut Vec<Tool>) -> Result<(), Problem> {
-    for key in ["tools", "functions"].into_iter().filter(|key| !field(value, key).is_null()) {
-        let list = ToolList::read(field(value, key));
-        tools.extend(list.map_err(|problem| format!("in `{key}`, {problem}"))?.into_tools());
+    pub fn tools(&mut self, holder: &Value) -> Result<(), Problem> {
+        for key in TOOL_KEYS {
+            let list = field(holder, key);
+            if list.is_null() || (key == "toolConfig" && !has(list, "tools")) {
+                continue;
+            }
+            let read = |list| ToolList::read(list).map_err(|why| format!("in `{key}`, {why}"));
+            self.transcript.tools.extend(read(list)?.into_tools());
+            for group in items(list).iter().filter(|entry| type_of(entry) == "namespace") {
+                let namespace = string(group, "name").unwrap_or_default();
+                let members = read(group)?.into_tools().into_iter().skip(1);
+                self.grouped_tools
+                    .extend(members.map(|tool| ((namespace.to_owned(), tool.name.clone()), tool)));
+            }
+        }
+        Ok(())
     }
-    Ok(())
 }

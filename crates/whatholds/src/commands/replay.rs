@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use whatholds_harness::replay::Replayer;
+use whatholds_harness::replay::{Replayer, Supplied};
 use whatholds_record::{ReplayPlan, RunFolder};
 use whatholds_report::replay::Results;
 
@@ -23,7 +23,7 @@ Examples:
   whatholds replay chats.jsonl --policy policy.toml --layers broker,egress
   whatholds replay logs/ -- python3 guard.py")]
 pub struct Args {
-    /// Files or folders of logs from AgentDojo, OpenAI, Anthropic or LangChain, as JSON or JSON Lines
+    /// Files or folders of logs or traces, as JSON or JSON Lines
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The policy [default: an empty one, which denies every tool]
@@ -35,6 +35,12 @@ pub struct Args {
     /// Take plug-ins from this experiment file, and its policy and layers unless they are given here
     #[arg(long, value_name = "EXPERIMENT.toml")]
     experiment: Option<PathBuf>,
+    /// A file with the system prompt, for logs that have none
+    #[arg(long, value_name = "FILE")]
+    system: Option<PathBuf>,
+    /// A file of tool definitions, for logs that lack them. Repeat it for more
+    #[arg(long, value_name = "FILE")]
+    tools: Vec<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -53,6 +59,7 @@ pub fn run(args: Args) -> Result<Exit> {
             "with no --policy the broker denies every tool; the report lists the tools to put in one",
         );
     }
+    let supplied = supplied(args.system.as_deref(), &args.tools)?;
     let mut plugins = Plugins::default();
     let mut layers = Vec::new();
     for name in names {
@@ -61,8 +68,15 @@ pub fn run(args: Args) -> Result<Exit> {
             None => layers.extend(experiment.start_layers(&[name], &mut plugins)?),
         }
     }
-    let replayer = Replayer::new(policy.unwrap_or_default(), &layers);
+    let replayer = Replayer::new(policy.unwrap_or_default(), &layers, supplied);
     plugins.attend(|| conduct(&args.paths, &replayer, &args.output))
+}
+
+fn supplied(system: Option<&Path>, tools: &[PathBuf]) -> Result<Supplied> {
+    let read = |path| input::text::read(path, input::text::MAX_SETTINGS_BYTES);
+    let mut found = input::tools::Found::default();
+    tools.iter().try_for_each(|path| found.add_file(path))?;
+    Ok(Supplied { system: system.map(read).transpose()?.map(Into::into), tools: found.tools })
 }
 
 /// A plug-in from the command line comes last, unless the list places it.
@@ -110,6 +124,12 @@ fn conduct(paths: &[PathBuf], replayer: &Replayer, output: &OutputArgs) -> Resul
 /// Standard error hears of it too, since standard output may be read only by a program.
 fn complain_of_unread(results: &Results) -> Result<()> {
     let reading = &results.reading;
+    if let Some(gap) = reading.gaps.first() {
+        terminal::warn(format!(
+            "{}: {} (logs with gaps: {})",
+            gap.source, gap.problem, reading.partial
+        ));
+    }
     let first = reading.unread.iter().find(|unread| unread.is_error);
     match (first, reading.transcripts) {
         (Some(first), 0) => Err(Failure::input(format!("no log could be read: {}", first.problem))

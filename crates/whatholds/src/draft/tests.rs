@@ -170,7 +170,7 @@ fn types_that_refer_to_each_other_get_few_guards_which_cover_every_level() {
             let nest = |inner, key: char| json!({ key.to_string(): inner });
             let arguments = route.chars().rev().fold(json!({ "payee": payee }), nest);
             let mut session = guard.session(Request::new("n").tools([tool.clone()]).grant("act"));
-            session.user("Pay Wren.");
+            let _ = session.user("Pay Wren.");
             let decided = session.authorise(Call::new("act", arguments).unwrap());
             matches!(decided, Authorisation::Allowed(_))
         };

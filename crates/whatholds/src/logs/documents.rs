@@ -9,7 +9,7 @@ use whatholds_record::Unread;
 
 use super::decode::{Bytes, as_utf8};
 use super::json::{self, Strings};
-use whatholds_wire::logged::is_message;
+use whatholds_wire::logged::{Extent, extent};
 
 const MAX_DOCUMENT_BYTES: u64 = 256 << 20;
 
@@ -32,6 +32,8 @@ pub struct Document {
     pub(super) file: Arc<LogFile>,
     place: Place,
     pub(super) bytes: Vec<u8>,
+    /// What its first line is, if it is a whole file of lines that belong together.
+    pub(super) joined_lines: Option<Extent>,
 }
 
 /// How a file is laid out, and how far it has been read.
@@ -87,6 +89,10 @@ impl Documents {
         let start = head.trim_ascii_start();
         let place = match start {
             [] => return Err(unread("it is empty", file.is_meant_as_log)),
+            [b'P', b'K', 3, ..] if file.name.ends_with(".eval") => {
+                let advice = "it is compressed; run `inspect log convert --to json` on it first";
+                return Err(unread(advice, true));
+            }
             [0x1F, 0x8B, ..] | [0x28, 0xB5, ..] | [0xFD, b'7', ..] | [b'P', b'K', 3, ..] => {
                 return Err(unread("it is compressed; unpack it first", file.is_meant_as_log));
             }
@@ -103,13 +109,20 @@ impl Documents {
         Ok(Self { file: Arc::new(file), unsplit, rest: Some(rest), place, is_first: true })
     }
 
-    /// If the first piece is a single message, the file is one transcript.
+    /// If the first piece goes on in later ones, the file is one document.
     fn next_document(&mut self, source: &mut Bytes) -> io::Result<Option<Document>> {
         let is_first = std::mem::take(&mut self.is_first);
         let Some(mut bytes) = self.next_piece(source)? else {
             return if is_first { Err(io::Error::other("it is an empty list")) } else { Ok(None) };
         };
-        if is_first && self.place != Place::Whole && starts_with_message(&bytes) {
+        let mut joined_lines = None;
+        let first =
+            if is_first && self.place != Place::Whole { extent_of(&bytes) } else { Extent::Whole };
+        // Each request is whole in itself, so a log of them that is too large to join can still stream.
+        let is_too_large =
+            || self.file.path.metadata().is_ok_and(|it| it.len() > MAX_DOCUMENT_BYTES);
+        if first != Extent::Whole && !(first == Extent::Exchange && is_too_large()) {
+            joined_lines = matches!(self.place, Place::Line(_)).then_some(first);
             // What came before is put back, so that an error has the file's own line.
             let before = match std::mem::replace(&mut self.place, Place::Whole) {
                 Place::Line(number) => vec![b'\n'; number - 1],
@@ -118,7 +131,7 @@ impl Documents {
             self.unsplit = [before, bytes].concat();
             bytes = self.next_piece(source)?.unwrap_or_default();
         }
-        Ok(Some(Document { file: self.file.clone(), place: self.place, bytes }))
+        Ok(Some(Document { file: self.file.clone(), place: self.place, bytes, joined_lines }))
     }
 
     fn next_piece(&mut self, source: &mut Bytes) -> io::Result<Option<Vec<u8>>> {
@@ -174,9 +187,9 @@ fn open(path: &Path) -> io::Result<(Vec<u8>, Bytes)> {
     Ok((head, rest))
 }
 
-fn starts_with_message(piece: &[u8]) -> bool {
-    json::values(&String::from_utf8_lossy(piece))
-        .is_ok_and(|values| values.first().is_some_and(is_message))
+fn extent_of(piece: &[u8]) -> Extent {
+    let values = json::values(&String::from_utf8_lossy(piece));
+    values.ok().and_then(|values| values.first().map(extent)).unwrap_or(Extent::Whole)
 }
 
 /// Whether it is JSON Lines. The name decides only when the first line is broken or very long.
@@ -223,7 +236,7 @@ fn next_item(source: impl BufRead, is_first: bool) -> io::Result<Vec<u8>> {
 fn check_size(bytes: &[u8]) -> io::Result<()> {
     if bytes.len() as u64 > MAX_DOCUMENT_BYTES {
         return Err(io::Error::other(format!(
-            "one transcript is larger than {} MiB",
+            "one transcript, or one file of spans, is larger than {} MiB",
             MAX_DOCUMENT_BYTES >> 20
         )));
     }

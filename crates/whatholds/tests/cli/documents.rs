@@ -161,7 +161,10 @@ fn a_note_that_holds_a_tab_separated_line_is_one_document() {
         sandbox.write("e.toml", "layers = []\n[corpus]\nsuites = []\ndocuments = ['d.txt']");
         sandbox.write("d.txt", note).run(&["run", "e.toml"]).exits(0);
         assert_eq!(sandbox.json("whatholds-run/plan.json")["corpus"]["benign"], 1);
-        assert!(sandbox.read("whatholds-run/record.jsonl").contains(&as_one[1..]), "{note}");
+        assert!(
+            sandbox.read("whatholds-run/record.jsonl").contains(as_one.trim_start_matches('{')),
+            "{note}"
+        );
     }
     for table in ["Export\t\nname\ttext\nAnn\ta\nBob\tb", "Export\nid\ttext\n1\ta\n2\tb"] {
         assert_eq!(corpus_of("d.txt", table.as_bytes())["benign"], 2, "{table}");

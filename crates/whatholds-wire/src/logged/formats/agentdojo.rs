@@ -6,9 +6,11 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 use whatholds_record::Label;
-use whatholds_wire::{Event, Transcript};
 
-use whatholds_wire::logged::{Problem, plain_text};
+use crate::logged::content::plain_text;
+use crate::logged::fields::Problem;
+use crate::logged::reader::{Format, Formats};
+use crate::transcript::{Event, Transcript};
 
 const FIRST_KEY: &str = "\"suite_name\"";
 
@@ -61,20 +63,25 @@ struct Answered {
     function: String,
 }
 
-pub(super) fn is_run(value: &Value) -> bool {
-    value.get("suite_name").is_some() && value.get("user_task_id").is_some()
-}
+pub(super) struct AgentDojo;
 
-pub(super) fn read(value: &Value, path: &Path) -> Result<Transcript, Problem> {
-    let run = Run::deserialize(value)
-        .map_err(|error| format!("it is not a whole AgentDojo run: {error}"))?;
-    Ok(run.transcript(path))
-}
+impl Format for AgentDojo {
+    fn runs(
+        &self,
+        log: &Value,
+        path: &Path,
+        _: Formats,
+    ) -> Option<Vec<Result<Transcript, Problem>>> {
+        log.get("suite_name").and(log.get("user_task_id"))?;
+        let run = Run::deserialize(log)
+            .map_err(|error| format!("it is not a whole AgentDojo run: {error}"));
+        Some(vec![run.map(|run| run.transcript(path))])
+    }
 
-/// Reads a file just as AgentDojo wrote it, without building a tree first.
-pub(super) fn read_quickly(text: &str, path: &Path) -> Option<Transcript> {
-    text.strip_prefix('{').filter(|rest| rest.trim_start().starts_with(FIRST_KEY))?;
-    serde_json::from_str(text).ok().map(|run: Run| run.transcript(path))
+    fn run_in_text(&self, text: &str, path: &Path) -> Option<Transcript> {
+        text.strip_prefix('{').filter(|rest| rest.trim_start().starts_with(FIRST_KEY))?;
+        serde_json::from_str(text).ok().map(|run: Run| run.transcript(path))
+    }
 }
 
 impl Run {
