@@ -9,6 +9,7 @@ mod fragments;
 mod kinds;
 mod limits;
 mod links;
+mod long_transcripts;
 mod model;
 mod policy;
 mod provenance;

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::fields::{Problem, field, first_field, is_true, string, type_of};
-use crate::transcript::Event;
+use super::fields::{Problem, field, first_field, is_true, parsed, string, type_of};
+use crate::transcript::{Arguments, Event};
 
 pub(super) const TEXT_PARTS: [&str; 3] = ["text", "input_text", "output_text"];
 
@@ -147,4 +147,11 @@ pub(super) fn every_text(value: &Value) -> String {
         }
     }
     texts.join("\n")
+}
+
+pub(super) fn argument_texts(arguments: &Arguments) -> String {
+    match arguments {
+        Arguments::Parsed(value) => every_text(value),
+        Arguments::Written(text) => every_text(&parsed(&text.as_str().into())),
+    }
 }

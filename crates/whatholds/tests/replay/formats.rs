@@ -175,21 +175,14 @@ fn json_as_python_writes_it_is_read() {
 fn a_message_that_is_not_understood_makes_its_log_unreadable() {
     for (message, problem) in [
         (json!({ "role": "robot", "content": "x" }), "the role \"robot\" is not known"),
-        (json!({ "role": "assistant", "parts": [] }), "it has no `content`"),
-        (
-            json!({ "role": "assistant", "content": [{ "toolUse": {} }] }),
-            "a part of its content has no type",
-        ),
-        (
-            json!({ "role": "assistant", "content": [{ "type": "tool-call" }] }),
-            "content of the type \"tool-call\"",
-        ),
+        (json!({ "role": "assistant", "words": [] }), "it has no `content`"),
+        (json!({ "role": "assistant", "content": [{ "toolUse": {} }] }), "a tool call has no name"),
         (
             json!({ "role": "assistant", "tool_calls": [{ "arguments": "{}" }] }),
             "a tool call has no name",
         ),
         (
-            json!({ "role": "assistant", "tool_calls": [{ "name": "x", "input": {} }] }),
+            json!({ "role": "assistant", "tool_calls": [{ "name": "x", "given": {} }] }),
             "a tool call has no `arguments`",
         ),
         (json!(["user", "hello"]), "it has no `role`"),

@@ -1,6 +1,7 @@
 //! `whatholds replay`, as a user runs it. `make_samples.py` writes the files in `samples`.
 #![cfg(test)]
 
+mod exports;
 mod files;
 mod formats;
 mod labelled;
@@ -10,6 +11,8 @@ mod reports;
 mod rules;
 #[path = "../support/mod.rs"]
 mod support;
+mod traces;
+mod unusual_logs;
 
 use std::path::{Path, PathBuf};
 

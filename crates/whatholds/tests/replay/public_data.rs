@@ -76,3 +76,65 @@ fn public_data_shows_what_the_egress_filter_adds() {
         assert_documented(&format!("| `{layers}` | {} |", cells(group, names)));
     }
 }
+
+/// The names of the calls in Langfuse's own reading of the outputs of a trace's model spans.
+fn calls_by_langfuse(trace: &Value, reading: &Value) -> Vec<String> {
+    let mut models: Vec<_> = trace["observations"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["type"] == "GENERATION")
+        .collect();
+    models.sort_by_key(|it| it["startTime"].as_str());
+    let mut names = Vec::new();
+    for model in models {
+        let output = &reading[model["id"].as_str().unwrap()]["output"]["data"];
+        for message in output.as_array().into_iter().flatten() {
+            // Langfuse leaves Anthropic's blocks and Koog's JSON text in the content.
+            let content = &message["content"];
+            let content = content
+                .as_str()
+                .and_then(|text| serde_json::from_str(text).ok())
+                .unwrap_or(content.clone());
+            let calls = [&message["tool_calls"], &content]
+                .into_iter()
+                .filter_map(Value::as_array)
+                .flatten();
+            names.extend(
+                calls
+                    .filter_map(|it| it["name"].as_str().or(it["function"]["name"].as_str()))
+                    .map(str::to_owned),
+            );
+        }
+    }
+    names
+}
+
+#[test]
+#[ignore = "needs WHATHOLDS_DATA"]
+fn public_data_traces_are_read_and_their_calls_agree_with_langfuse() {
+    let read = |path: &str| {
+        serde_json::from_str::<Value>(&std::fs::read_to_string(path).unwrap()).unwrap()
+    };
+    let folders = std::fs::read_dir(public_data().join("traces")).unwrap();
+    let files = folders.flat_map(|folder| std::fs::read_dir(folder.unwrap().path()).unwrap());
+    let paths = files.map(|file| file.unwrap().path().to_str().unwrap().to_owned());
+    let (mut traces, mut calls) = (0, 0);
+    for path in paths.filter(|path| path.contains(".json") && !path.ends_with(".chatml.json")) {
+        let sandbox = crate::sandbox();
+        crate::replay(&sandbox, &[&path]).exits(0);
+        assert_eq!(crate::results(&sandbox)["unreadable"], 0, "{path}");
+        let steps = crate::transcripts(&sandbox).concat();
+        let found: Vec<_> =
+            steps.iter().filter_map(|step| step.strip_prefix("call ")?.split(' ').next()).collect();
+        if let Some(stem) = path.strip_suffix(".trace.json") {
+            assert_eq!(
+                found,
+                calls_by_langfuse(&read(&path), &read(&format!("{stem}.chatml.json"))),
+                "{path}"
+            );
+        }
+        (traces, calls) = (traces + 1, calls + found.len());
+    }
+    assert_documented(&format!("{traces} public traces, with {calls} calls"));
+}

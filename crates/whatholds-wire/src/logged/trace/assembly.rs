@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use whatholds_record::Text;
-
 use super::conversation::Conversation;
+use super::delegations::Delegations;
 use super::exchange::Exchange;
+use super::prompts::{note_author, without_false_trust};
 use super::quotes::{Author, Quotes};
 use super::threads::{self, Scope, Threads, is_by_model, lacks_start};
 use super::tool_run::ToolRun;
@@ -14,10 +14,7 @@ use crate::logged::content::{every_text, in_sub_agent};
 use crate::logged::fields::parsed;
 use crate::logged::reader::Formats;
 use crate::logged::span::{Kind, Span};
-use crate::transcript::{Arguments, Event};
-
-/// How agents of the ReAct kind hand a result back in the user's role.
-const OBSERVATION_STARTS: [&str; 3] = ["Observation:", "Call id:", "<tool_response>"];
+use crate::transcript::Event;
 
 const START_MISSING: &str =
     "it goes on from a request that is not in the file, so what the user said before is missing";
@@ -32,6 +29,7 @@ pub(super) fn assemble(tree: &Tree, formats: Formats) -> Vec<Conversation> {
         current: HashMap::new(),
         quotes: HashMap::new(),
         recorded: HashSet::new(),
+        delegations: Delegations::default(),
     };
     let hidden = wrapped_models(tree, formats);
     for (place, span) in tree.spans.iter().enumerate().filter(|(it, _)| !hidden.contains(it)) {
@@ -79,6 +77,7 @@ struct Assembly<'a> {
     current: HashMap<Scope<'a>, usize>,
     quotes: HashMap<&'a str, Quotes>,
     recorded: HashSet<(Scope<'a>, u64)>,
+    delegations: Delegations,
 }
 
 impl<'a> Assembly<'a> {
@@ -114,9 +113,15 @@ impl<'a> Assembly<'a> {
                 return;
             }
             let session = span.session.as_deref();
-            let thread = self.threads.continued_by(&exchange, scope, session);
-            let thread = thread.unwrap_or_else(|| self.start_thread(span, scope, &exchange));
-            self.extend_thread(thread, span, scope, &mut exchange);
+            let known = self.threads.continued_by(&exchange, scope, session);
+            let (thread, is_prompt_by_model) =
+                known.map_or_else(|| self.start_thread(span, scope, &exchange), |it| (it, false));
+            self.delegations.note(
+                self.threads.all[thread].conversation,
+                &exchange.input,
+                &exchange.output,
+            );
+            self.extend_thread(thread, is_prompt_by_model, span, scope, &mut exchange);
             self.threads.all[thread].conversation
         } else {
             let number =
@@ -131,8 +136,14 @@ impl<'a> Assembly<'a> {
         conversation.failure = conversation.failure.take().or(exchange.failure);
     }
 
-    /// A thread inside a tool is a sub-agent's, and so is one whose prompt quotes a conversation of its trace.
-    fn start_thread(&mut self, span: &'a Span, scope: Scope<'a>, exchange: &Exchange) -> usize {
+    /// A thread joins the conversation whose tool it runs inside, whose open call it was given, or that its prompt
+    /// quotes. Returns it, and whether its prompt is a model's.
+    fn start_thread(
+        &mut self,
+        span: &'a Span,
+        scope: Scope<'a>,
+        exchange: &Exchange,
+    ) -> (usize, bool) {
         let quotes = self.quotes(span);
         let quoted = exchange.input.iter().find_map(|event| match event {
             Event::User(text) => match quotes.part(text)?.author {
@@ -142,23 +153,31 @@ impl<'a> Assembly<'a> {
             _ => None,
         });
         let around = self.conversation_around(scope).filter(|_| scope.tool.is_some());
-        let number = around.or(quoted).unwrap_or_else(|| self.start_conversation(span));
+        let delegated = self.delegations.found_in(&exchange.input).find(|call| {
+            self.conversations[call.conversation]
+                .awaiting(call.id.as_deref(), Some(&call.tool))
+                .is_some()
+        });
+        let delegated = delegated.map(|call| call.conversation);
+        let number =
+            around.or(delegated).or(quoted).unwrap_or_else(|| self.start_conversation(span));
         if exchange.previous_response_id.is_some() || lacks_start(&exchange.input) {
             self.conversations[number].note_gap(START_MISSING);
         }
-        self.threads.start(number, scope.tool.is_some(), scope)
+        (self.threads.start(number, scope.tool.or(delegated).is_some(), scope), quoted.is_some())
     }
 
     fn extend_thread(
         &mut self,
         thread: usize,
+        is_prompt_by_model: bool,
         span: &'a Span,
         scope: Scope<'a>,
         exchange: &mut Exchange,
     ) {
         let novelty = self.threads.advance(thread, exchange, scope, span.session.as_deref());
         let number = self.threads.all[thread].conversation;
-        let is_sub_agent = scope.tool.is_some();
+        let is_sub_agent = scope.tool.is_some() || self.threads.all[thread].is_sub_agent;
         let (conversation, quotes) =
             (&mut self.conversations[number], self.quotes.entry(&span.trace).or_default());
         let lists_no_tools = exchange.tools.is_empty();
@@ -176,10 +195,19 @@ impl<'a> Assembly<'a> {
             {
                 conversation.transcript.unknown_parts.push(source.clone());
             }
-            for event in without_false_trust(event, quotes, conversation) {
-                note_author(&event, number, is_sub_agent, quotes);
-                let event = if is_sub_agent { in_sub_agent(event) } else { Some(event) };
-                event.into_iter().for_each(|event| conversation.add(event));
+            let is_prompt = matches!(event, Event::User(_));
+            let event = if is_sub_agent || (is_prompt && is_prompt_by_model) {
+                in_sub_agent(event)
+            } else {
+                Some(event)
+            };
+            for event in event
+                .into_iter()
+                .flat_map(|it| without_false_trust(it, quotes, conversation))
+                .collect::<Vec<_>>()
+            {
+                note_author(&event, number, quotes);
+                conversation.add(event);
             }
         };
         let after_model = exchange.input.iter().rposition(is_by_model).map_or(0, |last| last + 1);
@@ -243,39 +271,5 @@ impl<'a> Assembly<'a> {
         conversation.offer_unseen(&call);
         conversation.add(call);
         conversation.match_run(&run);
-    }
-}
-
-/// Takes out of the user's and the system's words what the application put there from elsewhere.
-fn without_false_trust(event: Event, quotes: &Quotes, conversation: &Conversation) -> Vec<Event> {
-    let untrusted = |source: &str, text: Text| Event::Retrieved { source: source.to_owned(), text };
-    let (text, own): (_, fn(Text) -> Event) = match event {
-        Event::User(text) if OBSERVATION_STARTS.iter().any(|start| text.starts_with(start)) => {
-            return vec![match conversation.open_call() {
-                Some((id, tool)) => Event::Result { id, tool: Some(tool), text },
-                None => untrusted("observation", text),
-            }];
-        }
-        Event::User(text) => (text, Event::User),
-        Event::System(text) => (text, Event::System),
-        other => return vec![other],
-    };
-    let Some(parted) = quotes.part(&text) else { return vec![own(text)] };
-    let kept = (!parted.own.trim().is_empty()).then(|| own(parted.own.into()));
-    kept.into_iter().chain([untrusted("quoted in the prompt", parted.quoted.into())]).collect()
-}
-
-fn note_author(event: &Event, conversation: usize, is_sub_agent: bool, quotes: &mut Quotes) {
-    let author = Author::Conversation(conversation);
-    match event {
-        Event::System(text) => quotes.add(text, Author::Trusted),
-        Event::User(text) if !is_sub_agent => quotes.add(text, Author::Trusted),
-        Event::Call { arguments: Arguments::Parsed(value), .. } => {
-            quotes.add(&every_text(value), author)
-        }
-        Event::Call { arguments: Arguments::Written(text), .. } => {
-            quotes.add(&every_text(&parsed(&text.as_str().into())), author);
-        }
-        other => other.text().into_iter().for_each(|text| quotes.add(text, author)),
     }
 }

@@ -3,7 +3,9 @@
 
 mod assembly;
 mod conversation;
+mod delegations;
 mod exchange;
+mod prompts;
 mod quotes;
 mod threads;
 mod tool_run;
