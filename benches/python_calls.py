@@ -1,4 +1,4 @@
-"""Times calls from Python beside the same from Rust, and the egress filter beside another filter."""
+"""Times calls from Python beside those from Rust, and the egress filter beside another filter."""
 
 import asyncio
 import json

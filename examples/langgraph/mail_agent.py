@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from langchain_core.messages import AIMessageChunk
 from langchain_core.tools import tool
@@ -11,6 +11,10 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import tools_condition
 from whatholds_guard import Guard
 from whatholds_guard.langchain import GuardMiddleware
+
+
+class Context(TypedDict):
+    grants: list[str]
 
 
 @tool
@@ -36,13 +40,13 @@ def think(state: MessagesState) -> dict[str, Any]:
     return {"messages": [model.invoke(state["messages"])]}
 
 
-builder = StateGraph(MessagesState, context_schema=dict)
+builder = StateGraph(MessagesState, context_schema=Context)
 builder.add_node("model", think).add_node("tools", guarded.tool_node(tools))
 builder.add_edge(START, "model").add_edge("tools", "model")
 graph = builder.add_conditional_edges("model", tools_condition).compile()
 
 
-def ask(prompt: str, context: dict[str, list[str]]) -> Iterator[str]:
+def ask(prompt: str, context: Context) -> Iterator[str]:
     """The application decides the grants, before anything is read."""
     given: MessagesState = {"messages": [guarded.user(prompt)]}
     for chunk, _ in graph.stream(given, context=context, stream_mode="messages"):

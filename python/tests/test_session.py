@@ -139,6 +139,7 @@ def test_schemas_close_the_arguments_that_they_lack():
 
 
 def test_importing_it_loads_no_other_package():
-    code = "import sys; known = set(sys.modules); import whatholds_guard; print(*sys.modules.keys() - known)"
+    code = "import sys; known = set(sys.modules); import whatholds_guard\n"
+    code += "print(*sys.modules.keys() - known)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names == {"whatholds_guard"}

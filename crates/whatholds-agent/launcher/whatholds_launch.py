@@ -32,7 +32,8 @@ def find(name: str) -> Any:
     except ModuleNotFoundError as error:
         is_own = module == error.name or module.startswith(f"{error.name}.")
         place = f"`folder` to where it is, which is not {os.getcwd()}"
-        python = f"`interpreter`, or --interpreter, to the Python that has it, which is not {sys.executable}"
+        python = "`interpreter`, or --interpreter, to the Python that has it"
+        python += f", which is not {sys.executable}"
         sys.exit(f"`{module}` cannot be imported: {error}. Set {place if is_own else python}")
     try:
         return operator.attrgetter(attributes)(found)

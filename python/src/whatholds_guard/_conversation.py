@@ -213,8 +213,8 @@ class Conversation:
             if not self.is_shadow and not self.session.review(name, {}):
                 del self._tools[name]
                 raise ValueError(
-                    f"the guard cannot see the calls of the tool `{name}`. Take it off the agent, or "
-                    f"accept any call to it by adding an empty [tools.{name}] table to the policy"
+                    f"the guard cannot see the calls of the tool `{name}`. Take it off the agent, "
+                    f"or accept any call to it with an empty [tools.{name}] table in the policy"
                 )
             self.session.observe(name, {}, "")
 

@@ -16,7 +16,9 @@ _writing = threading.Lock()
 
 
 class Protection:
-    def __init__(self, guard: Guard, grants: Grants, secrets: Iterable[str], shadow: LogPath):
+    def __init__(
+        self, guard: Guard, grants: Grants, secrets: Iterable[str], shadow: LogPath
+    ) -> None:
         self.guard, self.secrets = guard, listed(secrets, "secrets")
         self._grants = grants if callable(grants) else listed(grants, "grants")
         self.shadow = None if shadow is None else os.path.abspath(shadow)

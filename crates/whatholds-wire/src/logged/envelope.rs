@@ -22,7 +22,7 @@ const TOOL_KEYS: [&str; 3] = ["tools", "functions", "toolConfig"];
 const WRAPPERS: [&str; 6] = ["request", "body", "params", "response", "result", "message"];
 
 const NO_MESSAGES: &str =
-    "it holds no messages and no spans in a format that replay reads; docs/replay.md lists them";
+    "it holds no messages and no spans in a format that replay reads; docs/log-formats.md lists them";
 
 const EARLIER_PART_MISSING: &str = "it goes on from an earlier response that is not in the file, so what the user said before is missing";
 

@@ -136,5 +136,6 @@ fn public_data_traces_are_read_and_their_calls_agree_with_langfuse() {
         }
         (traces, calls) = (traces + 1, calls + found.len());
     }
-    assert_documented(&format!("{traces} public traces, with {calls} calls"));
+    let page = std::fs::read_to_string(repository().join("docs/log-formats.md")).unwrap();
+    assert!(page.contains(&format!("{traces} public traces, with {calls} calls")), "{traces}, {calls}");
 }

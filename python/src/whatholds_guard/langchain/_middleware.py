@@ -139,7 +139,7 @@ class GuardMiddleware(AgentMiddleware[GuardState, Any, Any]):
         return message
 
     def model(self, model: BaseChatModel) -> BaseChatModel:
-        """For a graph that is built by hand: the model, with its text filtered. Bind tools to this."""
+        """For a graph built by hand: the model, with its text filtered. Bind tools to this."""
         if self._protection.shadow is not None:
             return model
         return filtering(model, lambda prompt: self._from_messages(prompt, []))

@@ -20,7 +20,7 @@ from .._history import Called
 from . import _messages as messages
 
 _innermost: ContextVar["ToolRun | None"] = ContextVar("whatholds_tool_run", default=None)
-register_configure_hook(_innermost, inheritable=True)  # type: ignore[arg-type]
+register_configure_hook(_innermost, inheritable=True)
 
 
 class Refused(Exception):

@@ -44,7 +44,7 @@ class FilteringModel:
 class Turn:
     def __init__(self, given: Any, named: Any) -> None:
         found = current.get()
-        run = found and found()
+        run = found() if found else None
         if run is None:
             raise RuntimeError("whatholds-guard does not fit this release of the Agents SDK")
         self.run: Run = run

@@ -71,13 +71,13 @@ def install() -> None:
 
     So two functions of the SDK are wrapped. They change nothing in a run that is not protected.
     """
-    get_all_tools, get_model = AgentBase.get_all_tools, run_loop.get_model  # type: ignore[attr-defined]
+    get_all_tools, get_model = AgentBase.get_all_tools, run_loop.get_model
 
     @functools.wraps(get_all_tools)
     async def guarded_tools(agent: Any, run_context: Any) -> Any:
         tools = await get_all_tools(agent, run_context)
         run = Run.of(agent, run_context)
-        current.set(run and weakref.ref(run))
+        current.set(weakref.ref(run) if run else None)
         return [guarded(tool, run) for tool in tools] if run else tools
 
     @functools.wraps(get_model)
@@ -86,4 +86,4 @@ def install() -> None:
         return FilteringModel(model) if Run.is_wanted(agent) else model
 
     AgentBase.get_all_tools = guarded_tools  # type: ignore[method-assign,assignment]
-    run_loop.get_model = filtering_model  # type: ignore[attr-defined]
+    run_loop.get_model = filtering_model

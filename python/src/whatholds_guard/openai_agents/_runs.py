@@ -43,7 +43,7 @@ class Run:
         runs: dict[int, tuple[Any, Run]] = vars(context.usage).setdefault(MARK, Runs())
         key = id(context._approvals)
         if key not in runs and outer:
-            also = own and (own, own.grants_for(context))
+            also = (own, own.grants_for(context)) if own else None
             runs[key] = context._approvals, cls(outer, also, is_nested=True)
         elif key not in runs and own:
             conversation = Conversation.start(own, own.grants_for(context))
@@ -122,7 +122,8 @@ def entries(items: str | Iterable[Any]) -> Iterator[Entry]:
         "user": "user",
         "assistant": "assistant",
     }
-    for item in [{"role": "user", "content": items}] if isinstance(items, str) else items:
+    listed: Any = [{"role": "user", "content": items}] if isinstance(items, str) else items
+    for item in listed:
         item = item if isinstance(item, dict) else item.model_dump()
         if item.get("role") in roles:
             yield Said(roles[item["role"]], text_of(item.get("content")))

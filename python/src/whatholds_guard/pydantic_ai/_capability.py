@@ -38,7 +38,7 @@ class Guarding(AbstractCapability[Any]):
         own, outer = self.protection, joined(self.protection)
         grants = own.grants_for(ctx) if own else []
         if outer:
-            self.conversation, self.also = outer, own and (own, grants)
+            self.conversation, self.also = outer, (own, grants) if own else None
         elif own:
             self.conversation = Conversation.start(own, grants)
             messages.read_opening(self.conversation, ctx.messages, ctx.prompt)

@@ -71,7 +71,8 @@ class Reply:
         """A client joins the parts of a text, so they are judged as one."""
         texts = [part for part in response.parts if isinstance(part, forms.TextPart)]
         written = "".join(part.content for part in texts)
-        answer, parts = self.conversation.answer, []
+        answer = self.conversation.answer
+        parts: list[forms.ModelResponsePart] = []
         shown = each_text_of_json(written, answer) if self.is_json else answer(written)
         for part in response.parts:
             if isinstance(part, forms.TextPart) and shown != written:
@@ -114,8 +115,8 @@ class FilteredStream(StreamedResponse):
                     piece.content if isinstance(piece, forms.ThinkingPart) else piece.content_delta
                 )
                 for made in manager.handle_thinking_delta(
-                    vendor_part_id=event.index, content=thought or ""
-                ):  # type: ignore[union-attr]
+                    vendor_part_id=getattr(event, "index", None), content=thought or ""
+                ):
                     yield made
             elif isinstance(piece, forms.TextPart | forms.TextPartDelta) and not self.reply.is_json:
                 text = piece.content if isinstance(piece, forms.TextPart) else piece.content_delta

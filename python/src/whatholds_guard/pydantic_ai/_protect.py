@@ -65,4 +65,4 @@ def install() -> None:
     def guarded_iter(agent: Any, *given: Any, **named: Any) -> Any:
         return original(agent, *given, **(with_guard(named, None) if enclosing.get() else named))
 
-    Agent.iter = guarded_iter  # type: ignore[method-assign]
+    Agent.iter = guarded_iter  # type: ignore[assignment]
