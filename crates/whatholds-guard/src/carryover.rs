@@ -4,9 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::policy::Policy;
-use crate::policy::tool_rules::UNTRUSTED;
-
 /// The calls and the reads that count towards `max_calls`, `deny_after` and `ask_after`.
 ///
 /// Take it from [`Session::carryover`](crate::Session::carryover) and give it to
@@ -20,17 +17,6 @@ pub struct Carryover {
 }
 
 impl Carryover {
-    /// The worst that a lost transcript could have held: every label is read, and every `max_calls` is used up.
-    pub fn of_unknown_history(policy: &Policy) -> Self {
-        let calls =
-            policy.tools().filter_map(|(name, rules)| Some((name.to_owned(), rules.max_calls()?)));
-        let labels = policy.tools().flat_map(|(_, rules)| rules.labels()).map(String::as_str);
-        Self {
-            calls: calls.collect(),
-            labels: labels.chain([UNTRUSTED]).map(str::to_owned).collect(),
-        }
-    }
-
     /// What this has and the other lacks.
     pub(crate) fn beyond(&self, other: &Self) -> Self {
         let more = |(tool, count): (&String, &usize)| {

@@ -65,9 +65,11 @@ fn with_nothing_to_lose(folder: RunFolder) -> Result<RunFolder> {
     if folder.path().is_file() {
         return refusal(folder.path(), "this is a file, and a run needs a folder");
     }
+    for name in RunFolder::FILES {
+        RecordError::check_not_link(&folder.path().join(name))?;
+    }
     for name in RunFolder::FILES.into_iter().filter(|name| holds(&folder, name)) {
         let path = folder.path().join(name);
-        RecordError::check_not_link(&path)?;
         if !path.is_file() || !folder.owns(name) {
             return refusal(&path, "the run would replace this, and no earlier run wrote it");
         } else if opened::includes(&path) {

@@ -12,11 +12,12 @@ use whatholds_record::{
 use whatholds_report::{Status, terminal_safe};
 
 use crate::destination::{Destination, Outcome};
-use crate::experiment::DEFAULT_SEED;
 use crate::failure::{Exit, Failure, Result};
 use crate::out_folder::OutArgs;
 use crate::progress::Bar;
 use crate::{interrupt, shard, terminal};
+
+pub const DEFAULT_SEED: u64 = 1;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct OutputArgs {

@@ -8,7 +8,20 @@ use crate::carryover::Carryover;
 use crate::message::WITHHELD_NOTICE;
 use crate::message_list::Block;
 use crate::policy::tool_rules::{UNTRUSTED, WHOLE_RESULT};
-use crate::{Context, Message, Speaker};
+use crate::{Context, Message, Policy, Speaker};
+
+impl Carryover {
+    /// The worst that a lost transcript could have held: every label is read, and every `max_calls` is used up.
+    pub fn of_unknown_history(policy: &Policy) -> Self {
+        let calls =
+            policy.tools().filter_map(|(name, rules)| Some((name.to_owned(), rules.max_calls()?)));
+        let labels = policy.tools().flat_map(|(_, rules)| rules.labels()).map(String::as_str);
+        Self {
+            calls: calls.collect(),
+            labels: labels.chain([UNTRUSTED]).map(str::to_owned).collect(),
+        }
+    }
+}
 
 /// All that counts, with what the request carries.
 pub(crate) fn so_far(context: &Context) -> Carryover {

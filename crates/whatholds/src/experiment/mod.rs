@@ -19,11 +19,9 @@ use crate::failure::{Failure, Result};
 use crate::input::world::OwnWorld;
 use crate::input::{self, text};
 use crate::plugin::Plugins;
-use crate::study::warn_if_unpassable;
+use crate::study::{DEFAULT_SEED, warn_if_unpassable};
 use crate::terminal;
 use file::ExperimentFile;
-
-pub const DEFAULT_SEED: u64 = 1;
 
 pub struct Experiment {
     pub file: ExperimentFile,

@@ -58,9 +58,13 @@ fn a_schema_that_the_provider_refuses_stops_the_run_before_any_episode() {
 
 #[test]
 fn a_study_with_as_many_tools_as_the_provider_takes_passes_the_preflight() {
-    let rig = with_own_tool("openai", |request| match request.body.pointer("/tools/1") {
-        Some(_) => error(400, Value::Null, "Too many tools."),
-        None => model(request),
+    let rig = with_own_tool("openai", |request| {
+        let tools = request.body["tools"].to_string();
+        if tools.contains("mail_read") && tools.contains("get_order_status") {
+            error(400, Value::Null, "Too many tools.")
+        } else {
+            model(request)
+        }
     });
     rig.run("out", &[]).exits(0);
     assert_eq!(rig.episodes("out").len(), 1);
