@@ -57,7 +57,7 @@ fn wrapped_models(tree: &Tree, formats: Formats) -> HashSet<usize> {
         let outer =
             std::iter::successors(tree.wrapping_model(inner), |&it| tree.wrapping_model(it));
         let outer: Vec<_> = outer.take(8).collect();
-        if !outer.is_empty() {
+        if !outer.is_empty() && !outer.contains(&inner) {
             let exchange = Exchange::read(span, formats);
             hidden.extend(if exchange.has_content() && exchange.has_output {
                 outer
