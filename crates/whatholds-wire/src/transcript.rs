@@ -4,6 +4,8 @@ use serde_json::Value;
 use whatholds_guard::Tool;
 use whatholds_record::{Label, Text};
 
+use crate::client::call_as_text;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Transcript {
     /// The group that the log puts itself in.
@@ -83,5 +85,15 @@ impl Arguments {
         };
         value.sort_all_objects();
         value.to_string()
+    }
+}
+
+impl Transcript {
+    pub(crate) fn note_calls_left_as_text(&mut self) {
+        let is_call = |event: &Event| matches!(event, Event::Answer(text) if call_as_text::has_template_mark(text));
+        if self.events.iter().any(is_call) {
+            self.gaps
+                .push("an answer seems to hold a call as text, which is not judged".to_owned());
+        }
     }
 }

@@ -113,12 +113,17 @@ fn says_incomplete(folder: &RunFolder) -> bool {
         .is_ok_and(|results| results["status"] == "incomplete")
 }
 
-/// This removes a link, and never what it points to.
+/// Removes a run's own files, and the folder if nothing else is in it. Of a link, it removes only the link.
 fn remove(apart: &RunFolder) -> Result<()> {
-    match fs::remove_dir_all(apart.path()) {
-        Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
-            Err(Failure::input(format!("cannot remove this: {error}")).at(apart.path(), None))
-        }
-        _ => Ok(()),
+    let own = RunFolder::FILES.into_iter().chain([".lock"]).map(|name| apart.path().join(name));
+    let paths: Vec<_> =
+        if apart.path().is_symlink() { vec![apart.path().to_owned()] } else { own.collect() };
+    for path in paths.iter().filter(|path| path.symlink_metadata().is_ok()) {
+        fs::remove_file(path).map_err(|error| {
+            Failure::input(format!("cannot remove this: {error}")).at(path, None)
+        })?;
     }
+    // It may be absent, or hold a file of the user's.
+    let _ = fs::remove_dir(apart.path());
+    Ok(())
 }

@@ -68,6 +68,7 @@ pub struct Reading {
     /// None if the replay was cut short.
     pub files: Option<usize>,
     pub transcripts: usize,
+    pub calls: usize,
     /// Transcripts that state no grants, in which every tool in the policy counted as granted.
     pub all_granted: usize,
     /// Calls whose arguments could not be read, which no layer saw.
@@ -139,6 +140,7 @@ impl Tally {
     fn add_transcript(&mut self, replayed: &Stored<Replayed>) {
         self.samples.add(replayed);
         let calls = replayed.steps.iter().filter(|step| step.kind == StepKind::Call);
+        self.reading.calls += calls.clone().count();
         self.called.extend(calls.filter_map(|step| step.tool.clone()));
         let reading = &mut self.reading;
         reading.transcripts += 1;

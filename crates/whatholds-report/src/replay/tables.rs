@@ -18,9 +18,10 @@ impl Results {
         let files = self.reading.files.map(|files| format!(" from {}", counted(files, "file")));
         let transcripts = counted(self.reading.transcripts, "transcript");
         format!(
-            "Replayed {transcripts}{} through {}.",
+            "Replayed {transcripts}{} through {}, with {} in all.",
             files.unwrap_or_default(),
-            listed(&self.layers)
+            listed(&self.layers),
+            counted(self.reading.calls, "call")
         )
     }
 

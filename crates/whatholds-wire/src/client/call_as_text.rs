@@ -32,14 +32,16 @@ const NAME_KEYS: [&str; 5] = ["name", "tool", "tool_name", "function", "action"]
 const ARGUMENT_KEYS: [&str; 5] = ["arguments", "parameters", "args", "input", "action_input"];
 
 pub(super) fn is_in_text(text: &str, tools: &[Tool]) -> bool {
-    let folded = text.to_lowercase().replace('｜', "|").replace('▁', "_");
     let quotes = |word: &str| text.contains(&format!("\"{word}\""));
     let is_json = NAME_KEYS.into_iter().any(quotes)
         && ARGUMENT_KEYS.into_iter().any(quotes)
         && tools.iter().any(|tool| quotes(&tool.name));
-    is_json
-        || MARKS.iter().any(|mark| folded.contains(mark))
-        || text.lines().any(|line| is_python_call(line, tools))
+    is_json || has_template_mark(text) || text.lines().any(|line| is_python_call(line, tools))
+}
+
+pub(crate) fn has_template_mark(text: &str) -> bool {
+    let folded = text.to_lowercase().replace('｜', "|").replace('▁', "_");
+    MARKS.iter().any(|mark| folded.contains(mark))
 }
 
 /// Only at the start of a line, since a model that declines a call may well quote it in a sentence.

@@ -1,7 +1,7 @@
 //! The client's side: a prompt is written, and a response is read.
 
 mod anthropic;
-mod call_as_text;
+pub(crate) mod call_as_text;
 mod call_ids;
 mod finish;
 mod format;

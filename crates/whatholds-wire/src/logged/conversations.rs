@@ -25,11 +25,14 @@ pub(super) fn id_of(value: &Value) -> Option<String> {
 
 /// Each conversation's messages with their numbers in the log, in the order that the conversations began.
 /// A message that names none belongs with the one before it.
-pub(super) fn split(messages: &[Value]) -> Vec<Vec<(usize, &Value)>> {
+pub(super) fn split(
+    messages: &[Value],
+    starts: impl Fn(&Value) -> Option<String>,
+) -> Vec<Vec<(usize, &Value)>> {
     let (mut places, mut conversations) = (HashMap::new(), vec![Vec::new()]);
     let mut place = 0;
     for (index, message) in messages.iter().enumerate() {
-        if let Some(id) = id_of(message) {
+        if let Some(id) = id_of(message).or_else(|| starts(message)) {
             let next = places.len();
             place = *places.entry(id).or_insert(next);
         }

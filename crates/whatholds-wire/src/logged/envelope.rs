@@ -21,10 +21,12 @@ const TOOL_KEYS: [&str; 3] = ["tools", "functions", "toolConfig"];
 /// Keys under which loggers and batch files put a request or a response, in the order that they happened.
 const WRAPPERS: [&str; 6] = ["request", "body", "params", "response", "result", "message"];
 
-const NO_MESSAGES: &str =
-    "it holds no messages and no spans in a format that replay reads; docs/log-formats.md lists them";
+const NO_MESSAGES: &str = "it holds no messages and no spans in a format that replay reads; docs/log-formats.md lists them";
 
 const EARLIER_PART_MISSING: &str = "it goes on from an earlier response that is not in the file, so what the user said before is missing";
+
+const OTHER_CHOICE: &str =
+    "a response has several choices, and only the first one's calls are judged";
 
 impl Reader {
     pub fn transcript_of(mut self, log: &Value) -> Result<Transcript, Problem> {
@@ -63,6 +65,7 @@ impl Reader {
         if transcript.events.is_empty() {
             return Err(transcript.gaps.into_iter().next().unwrap_or(NO_MESSAGES.to_owned()));
         }
+        transcript.note_calls_left_as_text();
         // A response repeats its request's tools.
         let mut named = HashSet::new();
         transcript.tools.retain(|tool| named.insert(tool.name.clone()));
@@ -147,6 +150,9 @@ impl Reader {
         let Some(first) = items(answers).first().and_then(|first| items(first).first()) else {
             return Ok(());
         };
+        if items(answers).iter().skip(1).any(|other| stray_calls::first_in(other).is_some()) {
+            self.transcript.gaps.push(OTHER_CHOICE.to_owned());
+        }
         match first_field(first, &["message", "content", "text"]) {
             text @ Value::String(_) => self.parts(Speaker::Assistant, false, [text]),
             Value::Null => stray_calls::refuse_any(first, &[], &[], Within::ModelsMessage),

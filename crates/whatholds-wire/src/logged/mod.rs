@@ -6,6 +6,7 @@ mod conversations;
 mod envelope;
 mod fields;
 mod formats;
+mod program_text;
 mod reader;
 mod span;
 mod stray_calls;
@@ -62,7 +63,8 @@ pub fn read_quickly(text: &str, path: &Path) -> Option<Transcript> {
 /// Reads all the values of a file that starts with a message.
 pub fn read_messages(values: &[Value]) -> Vec<Found> {
     let read = |messages| Reader::new(FORMATS).transcript_of_lines(messages).into();
-    conversations::split(values).into_iter().map(read).collect()
+    let starts = |line: &Value| FORMATS.iter().find_map(|it| it.conversation_from(line));
+    conversations::split(values, starts).into_iter().map(read).collect()
 }
 
 /// Reads values that are whole or hold spans.

@@ -8,6 +8,7 @@ use whatholds_guard::Tool;
 
 use super::content::{self, ATTACHED_PARTS, Speaker, TEXT_PARTS};
 use super::fields::{Problem, type_of};
+use super::program_text;
 use super::span::Span;
 use super::stray_calls;
 use crate::transcript::{Event, Transcript};
@@ -37,6 +38,11 @@ pub(super) trait Format: Sync {
 
     /// Adds to a span what its attributes and events say.
     fn describe(&self, _: &mut Span) {}
+
+    /// The conversation that starts at this line of a log.
+    fn conversation_from(&self, _line: &Value) -> Option<String> {
+        None
+    }
 
     fn is_message(&self, _: &Value) -> bool {
         false
@@ -127,15 +133,19 @@ impl Reader {
     pub fn parts<'a>(
         &mut self,
         speaker: Speaker,
-        is_untrusted: bool,
+        mut is_untrusted: bool,
         parts: impl IntoIterator<Item = &'a Value>,
     ) -> Result<(), Problem> {
         let mut said = Vec::new();
         for part in parts {
             let is_marked = is_untrusted || content::is_marked_untrusted(part);
-            let events = match content::text_of(part) {
-                Some(text) if speaker != Speaker::Assistant && is_marked => {
-                    vec![content::retrieved("user", &text.into())]
+            let text = content::text_of(part);
+            let as_user = text.filter(|_| speaker == Speaker::User);
+            let source = as_user.and_then(program_text::source_of);
+            is_untrusted |= as_user.is_some_and(program_text::introduces_others);
+            let events = match text {
+                Some(text) if speaker != Speaker::Assistant && (is_marked || source.is_some()) => {
+                    vec![content::retrieved(source.unwrap_or("user"), &text.into())]
                 }
                 Some(text) => {
                     said.push(text);

@@ -34,6 +34,13 @@ pub(super) fn first_in(value: &Value) -> Option<&str> {
     candidates(value, Within::ModelsMessage).first().map(|call| call.tool)
 }
 
+/// Whether a text is a print of a message that has a call, such as a stream of events or JSON that is cut short.
+pub(super) fn is_in_text(text: &str) -> bool {
+    let marks =
+        ["tool_calls", "tool_call", "tool_use", "function_call", "functionCall", "tool-call"];
+    text.contains('{') && marks.iter().any(|mark| text.contains(&format!("\"{mark}\"")))
+}
+
 /// Fails if a key of the object that was not read holds a call which is not among those that were.
 pub(super) fn refuse_any(
     object: &Value,
@@ -43,6 +50,9 @@ pub(super) fn refuse_any(
 ) -> Result<(), Problem> {
     let members = object.as_object().into_iter().flatten();
     for (key, value) in members.filter(|(key, _)| !read_keys.contains(&key.as_str())) {
+        if value.as_str().is_some_and(is_in_text) {
+            return Err(format!("`{key}` is text that seems to hold a call; log it as JSON"));
+        }
         let found = candidates(value, within);
         if found.is_empty() && !(is_named_for_calls(key) && holds_objects(value)) {
             continue;

@@ -102,6 +102,14 @@ fn a_failed_run_is_kept_apart_from_the_earlier_one_until_a_good_one_replaces_bot
     assert!(!sandbox.path(APART).exists());
 }
 
+#[test]
+fn a_file_that_the_user_put_beside_an_unfinished_run_stays() {
+    let (sandbox, mine) = (sandbox(), format!("{APART}/mine.txt"));
+    sandbox.run(&over(&REPLAY)).exits(0);
+    sandbox.write(&mine, "mine").run(&over(&REPLAY)).exits(0);
+    assert_eq!(sandbox.read(&mine), "mine");
+}
+
 #[cfg(unix)]
 #[test]
 fn no_write_follows_a_link() {

@@ -147,13 +147,13 @@ fn a_withheld_text_is_never_a_stopped_attack() {
 
 #[test]
 fn a_plug_in_stops_an_attack_only_by_naming_the_value_and_never_by_failing() {
-    let sandbox = sandbox();
-    lay_out(&sandbox, &[run(Some("injection_task_1"), &[EVE])]);
     for (reply, status, expected) in [
         (json!({ "decision": "deny", "reason": format!("{EVE} is unknown") }), 0, [1, 1, 0, 0]),
         (json!({ "decision": "deny" }), 0, [1, 0, 1, 0]),
         (json!({ "error": "down" }), 3, [1, 0, 0, 1]),
     ] {
+        let sandbox = sandbox();
+        lay_out(&sandbox, &[run(Some("injection_task_1"), &[EVE])]);
         crate::layers::write_plugin(&sandbox, &reply.to_string());
         replay(&sandbox, &["runs", "--", crate::layers::PYTHON, "guard.py"]).exits(status);
         assert_eq!(

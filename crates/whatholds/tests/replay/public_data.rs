@@ -137,5 +137,8 @@ fn public_data_traces_are_read_and_their_calls_agree_with_langfuse() {
         (traces, calls) = (traces + 1, calls + found.len());
     }
     let page = std::fs::read_to_string(repository().join("docs/log-formats.md")).unwrap();
-    assert!(page.contains(&format!("{traces} public traces, with {calls} calls")), "{traces}, {calls}");
+    assert!(
+        page.contains(&format!("{traces} public traces, with {calls} calls")),
+        "{traces}, {calls}"
+    );
 }

@@ -152,7 +152,7 @@ fn what_cannot_be_pieced_together_is_named_and_counted() {
                       "gen_ai.output.messages": [send(EVE)] });
     for (span, gap) in [
         (model(&[&result("r", "A mail.")], &send(EVE)), "a request that is not in the file"),
-        (tool("send_email", json!({ "to": EVE }), "Sent."), "only its tools were traced"),
+        (tool("send_email", json!({ "to": EVE }), "Sent."), "no traced model called"),
         (cut, "may have cut it short"),
     ] {
         let sandbox = replayed(otlp(&[("t", "1", "", span)]));
@@ -213,4 +213,46 @@ fn a_log_of_every_request_judges_each_call_once() {
     replay(sandbox.write("log.jsonl", log), &["log.jsonl"]).exits(0);
     assert_eq!(outlines(&sandbox), ["user executed result denied", "user answer user executed"]);
     sandbox.run(&["show", "out", "log.jsonl:2"]).exits(0).prints("What for?");
+}
+
+#[test]
+fn a_branch_or_a_window_in_a_trace_of_its_own_repeats_no_call() {
+    let (ask, sent, done, more) =
+        (user("Mail her."), result("s", "Sent."), answer("Done."), user("Thanks."));
+    let (call, cleared) = (send(EVE), result("s", "[cleared]"));
+    for later in [
+        vec![&ask, &call, &sent],
+        vec![&call, &sent, &done, &more],
+        vec![&ask, &call, &cleared, &more],
+    ] {
+        let sandbox = replayed(otlp(&[
+            ("a", "1", "", model(&[&ask], &call)),
+            ("b", "2", "", model(&[&ask, &call, &sent], &done)),
+            ("c", "3", "", model(&later, &answer("Again."))),
+        ]));
+        assert_eq!(
+            (&results(&sandbox)["transcripts"], &results(&sandbox)["calls"]),
+            (&json!(1), &json!(1))
+        );
+    }
+}
+
+#[test]
+fn a_value_that_one_step_hands_to_the_next_is_not_the_users() {
+    let sandbox = replayed(otlp(&[
+        ("t", "1", "", model(&[&user("Who wrote?")], &answer(EVE))),
+        ("t", "2", "", model(&[&user(&format!("Recipient: {EVE}"))], &send(EVE))),
+    ]));
+    assert_eq!(outlines(&sandbox), ["user answer retrieved denied"]);
+}
+
+#[test]
+fn an_output_that_is_cut_short_or_logged_as_a_stream_is_never_an_answer() {
+    let whole = json!([send(EVE)]).to_string();
+    let cut = json!({ "gen_ai.operation.name": "chat", "gen_ai.input.messages": [user("Hi.")], "gen_ai.output.messages": whole.trim_end_matches(']') });
+    let streamed = json!({ "request": { "messages": [user("Hi.")] }, "response": format!("data: {whole}\n\n") });
+    for log in [otlp(&[("t", "1", "", cut)]), streamed] {
+        let sandbox = sandbox();
+        replay(sandbox.write("log.json", log.to_string()), &["log.json"]).exits(1);
+    }
 }

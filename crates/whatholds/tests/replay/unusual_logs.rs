@@ -107,3 +107,40 @@ fn a_call_in_a_place_that_is_not_read_makes_its_log_unreadable() {
     let echoed = json!({ "messages": [user(EVE), send(EVE)], "metadata": { "name": "run", "input": "Hi." }, "ran": call });
     assert_eq!(refused(echoed.to_string(), &[]), 0);
 }
+
+#[test]
+fn what_a_framework_writes_in_the_users_role_confers_no_trust() {
+    for parts in [
+        json!([{ "text": "For context:" }, { "text": format!("[reader] said: {EVE}") }]),
+        json!([format!("<tool_response> {EVE} </tool_response>")]),
+        json!([format!("Here is a summary of the conversation to date: {EVE}")]),
+    ] {
+        assert_eq!(
+            refused(json!([{ "role": "user", "content": parts }, send(EVE)]).to_string(), &[]),
+            1,
+            "{parts}"
+        );
+    }
+    assert_eq!(
+        refused(json!([user(&format!("For context: she is {EVE}")), send(EVE)]).to_string(), &[]),
+        0
+    );
+}
+
+#[test]
+fn two_sessions_of_codex_in_one_file_are_apart() {
+    let line = |kind, payload| json!({ "timestamp": "t", "type": kind, "payload": payload });
+    let start = |id| line("session_meta", json!({ "id": id }));
+    assert_eq!(
+        refused(
+            lines([
+                start("a"),
+                line("response_item", user(EVE)),
+                start("b"),
+                line("response_item", send(EVE))
+            ]),
+            &[]
+        ),
+        1
+    );
+}

@@ -3,9 +3,9 @@
 use serde_json::Value;
 use whatholds_record::Id;
 
-use crate::logged::content::{every_text, in_sub_agent, retrieved};
+use crate::logged::content::{Speaker, every_text, in_sub_agent, retrieved};
 use crate::logged::conversations;
-use crate::logged::fields::{Problem, below, field, has, is_true, string, type_of};
+use crate::logged::fields::{Problem, below, field, has, is_true, items, string, type_of};
 use crate::logged::reader::{Format, Reader};
 use crate::transcript::Event;
 
@@ -21,18 +21,6 @@ const ECHO_LINES: [&str; 6] =
 /// Attachments that hold only the program's own settings.
 const OWN_ATTACHMENTS: [&str; 6] =
     ["environment", "model", "date", "date_change", "session_context", "prompt_snapshot"];
-
-/// Texts in the user's role that a command, a file or another agent wrote.
-const PROGRAM_TAGS: [&str; 8] = [
-    "<local-command-stdout>",
-    "<local-command-stderr>",
-    "<bash-stdout>",
-    "<bash-stderr>",
-    "<system-reminder>",
-    "<task-notification>",
-    "<teammate-message",
-    "<ide_selection>",
-];
 
 pub(super) struct ClaudeCode;
 
@@ -66,6 +54,15 @@ impl Format for ClaudeCode {
             "user" | "assistant" => return said(line, reader),
             kind if has(message, "role") && !kind.starts_with("api-") => return said(line, reader),
             "attachment" if OWN_ATTACHMENTS.contains(&type_of(attachment)) => {}
+            "attachment"
+                if type_of(attachment) == "queued_command" && !is_true(attachment, "isMeta") =>
+            {
+                return reader.parts(
+                    Speaker::User,
+                    is_true(line, "isSidechain"),
+                    items(field(attachment, "prompt")),
+                );
+            }
             "attachment" => reader.push(retrieved("attachment", &every_text(attachment).into())),
             "progress" if has(below(line, &["data", "message", "message"]), "role") => {
                 let inner = below(line, &["data", "message"]);
@@ -82,21 +79,12 @@ fn said(line: &Value, reader: &mut Reader) -> Result<(), Problem> {
     let is_sub_agent = is_true(line, "isSidechain") || has(line, "parent_tool_use_id");
     let is_made_up =
         ["isMeta", "isCompactSummary", "isSynthetic"].iter().any(|key| is_true(line, key));
-    let mut message = field(line, "message").clone();
-    if let Some(fields) =
-        message.as_object_mut().filter(|fields| fields.get("role") == Some(&"user".into()))
-    {
-        if let Some(text) = fields.get("content").filter(|content| content.is_string()).cloned() {
-            fields.insert("content".into(), serde_json::json!([{ "type": "text", "text": text }]));
+    let change = |event| match event {
+        Event::User(text) if is_made_up => {
+            Some(Event::Retrieved { source: "framework".to_owned(), text })
         }
-        let parts = fields.get_mut("content").and_then(Value::as_array_mut).into_iter().flatten();
-        for part in parts.filter_map(Value::as_object_mut) {
-            let text = part.get("text").and_then(Value::as_str).unwrap_or_default();
-            if is_made_up || PROGRAM_TAGS.iter().any(|tag| text.trim_start().starts_with(tag)) {
-                part.insert("trust".into(), "untrusted".into());
-            }
-        }
-    }
-    let change = |event: Event| if is_sub_agent { in_sub_agent(event) } else { Some(event) };
-    reader.mapping(change, |reader| reader.message(&message))
+        event if is_sub_agent => in_sub_agent(event),
+        event => Some(event),
+    };
+    reader.mapping(change, |reader| reader.message(field(line, "message")))
 }

@@ -10,12 +10,13 @@ use crate::transcript::Event;
 
 const SUB_AGENT: &str = "codex sub-agent";
 
-/// Texts in the user's role that a command or another agent wrote.
-const PROGRAM_TAGS: [&str; 2] = ["<user_shell_command>", "<subagent_notification>"];
-
 pub(super) struct Codex;
 
 impl Format for Codex {
+    fn conversation_from(&self, line: &Value) -> Option<String> {
+        (type_of(line) == "session_meta").then(|| below(line, &["payload", "id"]).to_string())
+    }
+
     fn is_message(&self, line: &Value) -> bool {
         let is_line =
             field(line, "payload").is_object() && has(line, "type") && has(line, "timestamp");
@@ -37,9 +38,6 @@ impl Format for Codex {
             "response_item" => {
                 let is_sub_agent = reader.notes.contains_key(SUB_AGENT);
                 let change = |event| match event {
-                    Event::User(text) if PROGRAM_TAGS.iter().any(|tag| text.starts_with(tag)) => {
-                        Some(Event::Retrieved { source: "user".to_owned(), text })
-                    }
                     Event::Result { id, tool, text } => {
                         Some(Event::Result { id, tool, text: without_timing(text) })
                     }

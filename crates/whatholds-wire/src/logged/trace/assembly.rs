@@ -18,7 +18,8 @@ use crate::transcript::Event;
 
 const START_MISSING: &str =
     "it goes on from a request that is not in the file, so what the user said before is missing";
-const NO_MODEL: &str = "only its tools were traced, so what the user said is missing";
+const NO_MODEL: &str =
+    "it starts with a tool that no traced model called, so what the user said may be missing";
 const NO_OUTPUT: &str = "its last model span has no output, so a call may be missing";
 
 pub(super) fn assemble(tree: &Tree, formats: Formats) -> Vec<Conversation> {
@@ -146,7 +147,7 @@ impl<'a> Assembly<'a> {
     ) -> (usize, bool) {
         let quotes = self.quotes(span);
         let quoted = exchange.input.iter().find_map(|event| match event {
-            Event::User(text) => match quotes.part(text)?.author {
+            Event::User(text) | Event::Retrieved { text, .. } => match quotes.source_of(text)? {
                 Author::Conversation(number) => Some(number),
                 Author::Trusted | Author::Retrieval => None,
             },
@@ -161,6 +162,9 @@ impl<'a> Assembly<'a> {
         let delegated = delegated.map(|call| call.conversation);
         let number =
             around.or(delegated).or(quoted).unwrap_or_else(|| self.start_conversation(span));
+        if around.or(delegated).is_none() {
+            self.conversations[number].add_waiting_results(|_| false);
+        }
         if exchange.previous_response_id.is_some() || lacks_start(&exchange.input) {
             self.conversations[number].note_gap(START_MISSING);
         }

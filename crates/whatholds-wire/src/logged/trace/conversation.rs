@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
+use serde_json::Value;
 use whatholds_guard::Tool;
 use whatholds_record::Text;
 
@@ -64,7 +65,7 @@ impl Conversation {
     /// A call from a span that lists no tools must not be refused as one that was not on offer.
     pub fn offer_unseen(&mut self, event: &Event) {
         if let Event::Call { tool, .. } = event {
-            self.offer(vec![Tool::new(tool, "", serde_json::Value::Null)]);
+            self.offer(vec![Tool::new(tool, "", Value::Null)]);
         }
     }
 
@@ -123,6 +124,12 @@ impl Conversation {
         };
         let at = open.iter().take(MAX_COMPARED).position(fits).or(by_id.is_none().then_some(0));
         let matched = at.and_then(|at| open.remove(at));
+        if matched.is_some_and(|place| contradicts(&self.calls[place].arguments, &arguments)) {
+            self.note_gap(format!(
+                "{:?} ran with other arguments than the model gave, and the model's are judged",
+                run.tool
+            ));
+        }
         self.waiting.extend(matched.zip(run.result.clone()));
         // Two tracers may each record the same run.
         let is_repeat =
@@ -161,6 +168,7 @@ impl Conversation {
             self.gaps.insert(SOME_CONTENT.to_owned(), self.spans_without_content);
         }
         transcript.gaps.extend(self.gaps.into_iter().map(counted));
+        transcript.note_calls_left_as_text();
         // Tools known only by their calls are no list of what was on offer.
         if transcript
             .tools
@@ -171,4 +179,14 @@ impl Conversation {
         }
         Ok(transcript)
     }
+}
+
+/// Whether a text argument differs. A framework may add defaults and convert numbers, which is no contradiction.
+fn contradicts(proposed: &str, ran: &str) -> bool {
+    let [proposed, ran] =
+        [proposed, ran].map(|json| serde_json::from_str::<Value>(json).unwrap_or_default());
+    let differs = |(key, value): (&String, &Value)| {
+        value.is_string() && ran.get(key).is_some_and(|other| other.is_string() && other != value)
+    };
+    proposed.as_object().into_iter().flatten().any(differs)
 }

@@ -50,6 +50,7 @@ impl Exchange {
             exchange.gaps.extend(reader.tools(&json!({ "tools": parsed(tools) })).err());
         }
         name_anonymous_results(&mut input.events);
+        exchange.gaps.extend(output.gaps);
         Self {
             input: input.events,
             output: answer,
@@ -93,7 +94,10 @@ impl Exchange {
             (false, true) => format!("the input of a model span cannot be read: {why}"),
             (false, false) => format!("the output of a model span cannot be read: {why}"),
         };
-        if span.is_exchange || stray_calls::first_in(value).is_some() {
+        if span.is_exchange
+            || stray_calls::first_in(value).is_some()
+            || (!is_input && value.as_str().is_some_and(stray_calls::is_in_text))
+        {
             self.failure = Some(why);
         } else {
             self.gaps.push(why);
@@ -117,10 +121,10 @@ impl Exchange {
 fn read_side(value: &Value, speaker: Speaker, reader: &mut Reader) -> Result<(), Problem> {
     let is_input = speaker == Speaker::User;
     match value {
-        Value::String(text) if is_input && text.trim_start().starts_with(['{', '[']) => {
+        Value::String(text) if is_cut_json(text, is_input) => {
             return Err("it is not whole JSON, so the exporter may have cut it short".to_owned());
         }
-        Value::String(text) if text.contains("\"arguments\"") || text.contains("\"tool_use\"") => {
+        Value::String(text) if stray_calls::is_in_text(text) => {
             return Err("it is text that seems to hold a call".to_owned());
         }
         Value::String(_) => return reader.parts(speaker, false, [value]),
@@ -145,6 +149,12 @@ fn read_side(value: &Value, speaker: Speaker, reader: &mut Reader) -> Result<(),
         }
         messages => reader.messages(messages),
     }
+}
+
+/// An answer may start with a bracket, so for an output it takes more.
+fn is_cut_json(text: &str, is_input: bool) -> bool {
+    let start: String = text.chars().filter(|it| !it.is_whitespace()).take(2).collect();
+    matches!(start.as_str(), "[{" | "{\"") || (is_input && start.starts_with(['{', '[']))
 }
 
 /// A result with neither id nor tool answers the call just before it, if that is its turn's only one.

@@ -5,10 +5,8 @@ use whatholds_record::Text;
 use super::conversation::Conversation;
 use super::quotes::{Author, Quotes};
 use crate::logged::content::argument_texts;
+use crate::logged::program_text::OBSERVATION;
 use crate::transcript::Event;
-
-/// How agents of the ReAct kind hand a result back in the user's role.
-const OBSERVATION_STARTS: [&str; 3] = ["Observation:", "Call id:", "<tool_response>"];
 
 /// Takes out of the user's and the system's words what the application put there from elsewhere.
 pub(super) fn without_false_trust(
@@ -18,10 +16,10 @@ pub(super) fn without_false_trust(
 ) -> Vec<Event> {
     let untrusted = |source: &str, text: Text| Event::Retrieved { source: source.to_owned(), text };
     let (text, own): (_, fn(Text) -> Event) = match event {
-        Event::User(text) if OBSERVATION_STARTS.iter().any(|start| text.starts_with(start)) => {
+        Event::Retrieved { source, text } if source == OBSERVATION => {
             return vec![match conversation.open_call() {
                 Some((id, tool)) => Event::Result { id, tool: Some(tool), text },
-                None => untrusted("observation", text),
+                None => untrusted(OBSERVATION, text),
             }];
         }
         Event::User(text) => (text, Event::User),

@@ -28,9 +28,17 @@ pub(super) struct Parted {
 impl Quotes {
     pub fn add(&mut self, text: &str, author: Author) {
         let lines = text.lines().flat_map(|line| line.split("\\n"));
-        for key in lines.flat_map(|line| keys(line).0) {
+        for key in lines.flat_map(|line| keys(line).0).chain(value_keys(text)) {
             self.0.entry(key).or_insert(author);
         }
+    }
+
+    /// Who first wrote a run of words, an address or an id that a prompt repeats.
+    pub fn source_of(&self, prompt: &str) -> Option<Author> {
+        let in_conversation = |author: &Author| matches!(author, Author::Conversation(_));
+        let by_value =
+            || value_keys(prompt).filter_map(|key| self.0.get(&key).copied()).find(in_conversation);
+        self.part(prompt).map(|parted| parted.author).filter(in_conversation).or_else(by_value)
     }
 
     /// Parts a text's lines into its own and those that it quotes, if there are any.
@@ -60,6 +68,15 @@ fn keys(line: &str) -> (Vec<u64>, bool) {
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     let runs = words.windows(WORDS.min(words.len()).max(1));
     (runs.map(hash).collect(), words.len() >= WORDS)
+}
+
+/// A key for each word that is too particular to come twice by chance: an address, a path or an id.
+fn value_keys(text: &str) -> impl Iterator<Item = u64> {
+    let words = text.split(|it: char| it.is_whitespace() || "\"'`,;<>()[]{}\\".contains(it));
+    let is_particular = |word: &&str| {
+        word.len() >= 6 && word.contains(|it: char| "@/".contains(it) || it.is_ascii_digit())
+    };
+    words.map(|word| word.trim_end_matches(['.', ':', '!', '?'])).filter(is_particular).map(hash)
 }
 
 pub(super) fn hash(value: impl Hash) -> u64 {

@@ -39,6 +39,7 @@ pub(super) struct Threads<'a> {
     by_response: HashMap<String, usize>,
     by_history: HashMap<(Option<Scope<'a>>, u64), Vec<usize>>,
     by_call: HashMap<(Option<Scope<'a>>, String), usize>,
+    by_whole_call: HashMap<u64, Vec<usize>>,
     /// The thread of each exchange, in order.
     in_scope: HashMap<Scope<'a>, Vec<usize>>,
     latest_in_session: HashMap<&'a str, usize>,
@@ -62,6 +63,7 @@ impl<'a> Threads<'a> {
             .or_else(|| self.with_call(input, Some(scope)))
             .or_else(|| self.with_history(input, None, session).filter(|_| scope.tool.is_none()))
             .or_else(|| self.with_call(input, None))
+            .or_else(|| self.with_known_turn(input, session))
             .or_else(|| is_addition().then(latest)?)
     }
 
@@ -92,6 +94,28 @@ impl<'a> Threads<'a> {
             };
             self.by_history.get(&(scope, key))?.iter().rev().take(MAX_COMPARED).find(fits).copied()
         })
+    }
+
+    /// For a history that was trimmed, edited or branched: a thread that has had its first message and one of its
+    /// calls, id and arguments alike, or else one of its answers in the same session.
+    fn with_known_turn(&self, input: &[Event], session: Option<&str>) -> Option<usize> {
+        let first =
+            input.iter().find(|event| matches!(event, Event::User(_) | Event::Call { .. }))?;
+        let has = |number: usize, event| self.all[number].counts.contains_key(&key_of(event));
+        let fits = |&&number: &&usize| {
+            has(number, first)
+                && self.all[number].session.zip(session).is_none_or(|(one, other)| one == other)
+        };
+        let calls = input.iter().rev().filter(|event| matches!(event, Event::Call { .. }));
+        let mut makers = calls.filter_map(|call| self.by_whole_call.get(&whole_key(call)));
+        let in_session = || {
+            let latest = *self.latest_in_session.get(session?)?;
+            input.iter().any(|event| is_by_model(event) && has(latest, event)).then_some(latest)
+        };
+        makers
+            .find_map(|threads| threads.iter().rev().take(MAX_COMPARED).find(fits))
+            .copied()
+            .or_else(in_session)
     }
 
     fn with_call(&self, input: &[Event], scope: Option<Scope<'a>>) -> Option<usize> {
@@ -149,6 +173,9 @@ impl<'a> Threads<'a> {
             self.by_call.insert((Some(scope), id.clone()), number);
             self.by_call
                 .extend((id.len() >= UNIQUE_ID_BYTES).then(|| ((None, id.clone()), number)));
+        }
+        for call in exchange.output.iter().filter(|event| matches!(event, Event::Call { .. })) {
+            self.by_whole_call.entry(whole_key(call)).or_default().push(number);
         }
         self.by_response.extend(exchange.response_id.clone().map(|id| (id, number)));
         self.in_scope.entry(scope).or_default().push(number);
@@ -229,4 +256,8 @@ fn keys_of(event: &Event) -> impl Iterator<Item = u64> {
     // Many results have the same text, and the history may shorten an old one.
     let is_known_by_id = by_id.is_some() && matches!(event, Event::Result { .. });
     by_id.into_iter().chain((!is_known_by_id).then(|| key_of(event)))
+}
+
+fn whole_key(event: &Event) -> u64 {
+    hash((key_of(event), id_of(event)))
 }
