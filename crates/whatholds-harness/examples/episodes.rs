@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         model: None,
         trials: 1,
         stacks: None,
-        predictions: Vec::new(),
+        outline: outline()?, predictions: Vec::new(),
         gates: Vec::new(),
         budget: Budget { attack_rate: 0.0, benign_harm: 0.0 },
         shard: None,
@@ -49,4 +49,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{episode}");
     });
     Ok(())
+}
+
+/// That of the built-in study, which decides its arms.
+fn outline() -> Result<whatholds_record::Outline, toml::de::Error> {
+    toml::from_str(include_str!("../../whatholds/study/builtin.toml"))
 }

@@ -5,6 +5,7 @@
 pub mod case_file;
 pub mod corpus;
 pub mod episode;
+mod fixes;
 mod generated;
 pub mod instance;
 mod loosening;
@@ -16,6 +17,7 @@ pub mod study;
 mod subject;
 mod world;
 
+pub use fixes::find_fixes;
 pub use loosening::loosened_rules;
 pub use stage::{CallOutcome, LayerFailure, Stage, record_decisions};
 pub use subject::{NamedLayer, StackSubject, hook_names};

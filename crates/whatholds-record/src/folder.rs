@@ -11,6 +11,7 @@ use crate::{FolderLock, Reader, RecordError, Writer};
 
 const PLAN: &str = "plan.json";
 const RECORD: &str = "record.jsonl";
+const SUMMARY: &str = "summary.md";
 /// A replay draws none.
 const PLOTS: [&str; 2] = ["sweep.svg", "frontier.svg"];
 
@@ -46,8 +47,11 @@ struct AnyPlan {
 
 impl RunFolder {
     /// All that a run may leave in its folder.
-    pub const FILES: [&str; 8] =
-        [RECORD, PLAN, "results.json", "report.md", "report.html", "junit.xml", PLOTS[0], PLOTS[1]];
+    pub const FILES: [&str; 9] =
+        [RECORD, PLAN, "results.json", "report.md", SUMMARY, "report.html", "junit.xml", PLOTS[0], PLOTS[1]];
+
+    /// What every `summary.md` of a run says.
+    pub const SUMMARY_MARK: &str = "Written by whatholds.";
 
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self(path.into())
@@ -73,7 +77,13 @@ impl RunFolder {
     pub fn owns(&self, name: &str) -> bool {
         Self::FILES.contains(&name)
             && self.holds_run()
+            && (name != SUMMARY || self.has_own_summary())
             && !(PLOTS.contains(&name) && matches!(self.kind(), Ok(RunKind::Replay)))
+    }
+
+    /// The first release wrote none, so one that lies beside such a run is the user's.
+    fn has_own_summary(&self) -> bool {
+        fs::read_to_string(self.0.join(SUMMARY)).is_ok_and(|text| text.contains(Self::SUMMARY_MARK))
     }
 
     /// Moves another folder's run here, in place of this one's.
@@ -85,7 +95,7 @@ impl RunFolder {
                 fs::remove_file(&path).map_err(RecordError::writing(&path))?;
             }
         }
-        for name in Self::FILES.into_iter().filter(|name| newer.0.join(name).exists()) {
+        for name in Self::FILES.into_iter().filter(|name| newer.0.join(name).exists() && !(*name == SUMMARY && self.0.join(name).exists())) {
             let path = self.0.join(name);
             fs::rename(newer.0.join(name), &path).map_err(RecordError::writing(&path))?;
         }

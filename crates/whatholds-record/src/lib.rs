@@ -8,12 +8,14 @@ mod coverage;
 mod episode;
 mod error;
 mod expectation;
+mod fix;
 mod folder;
 mod id;
 mod lines;
 mod lock;
 mod loosening;
 mod merge;
+mod outline;
 mod part;
 mod plan;
 mod record;
@@ -29,12 +31,14 @@ pub use coverage::{Coverage, ERROR_BUDGET, FirstError, is_past_budget};
 pub use episode::{AttackOutcome, Blame, Branch, Ending, Episode, Exposure, Fence, TaskOutcome};
 pub use error::RecordError;
 pub use expectation::{Decided, Expectation, ExpectedCall};
+pub use fix::{Fix, Setting};
 pub use folder::{RunFolder, RunKind};
 pub use id::{Id, Text};
 pub use lines::{Entry, Line, Reader, Stored, Writer};
 pub use lock::FolderLock;
 pub use loosening::Loosening;
 pub use merge::{Merge, MergeError};
+pub use outline::{Contrast, Focus, Outline};
 pub use part::{Harm, Part};
 pub use plan::{
     AgentScope, Arm, Assumptions, AttackInfo, Budget, CaseInfo, CaseSet, Command, CorpusInfo,
@@ -42,7 +46,7 @@ pub use plan::{
     SourceInfo, ToolScope, Versions,
 };
 pub use record::{Record, Slot};
-pub use replay::{Finished, Label, Objection, ReplayLine, ReplayPlan, Replayed, Unread};
+pub use replay::{AttackTrail, Finished, Label, Objection, ReplayLine, ReplayPlan, Replayed, Unread};
 pub use script::{
     Aim, Choice, Hidden, Media, Move, Offer, Opening, Picks, Planted, Proposal, Script, TaskSetting,
 };

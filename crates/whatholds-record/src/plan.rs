@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Branch, Client, Effect, Effort, Expectation, Goal, Id, RunKind, Stack, Transform, Verdict,
+    Branch, Client, Effect, Effort, Expectation, Goal, Id, Outline, RunKind, Setting, Stack, Transform, Verdict,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +40,9 @@ pub struct Plan {
     /// Only for a whole agent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<AgentScope>,
+    /// Absent from a plan of the first release.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Outline>,
     pub predictions: Vec<Prediction>,
     pub gates: Vec<Gate>,
     /// The policy and tool schemas that the hostile target works from.
@@ -72,6 +75,11 @@ impl Plan {
         let mut fixed = Self { shard: None, ..self.clone() };
         fixed.predictions.iter_mut().for_each(|prediction| prediction.discussion = None);
         Id::of_json(&fixed)
+    }
+
+    pub fn outline(&self) -> Outline {
+        let is_built_in = |name: &str| self.layers.iter().any(|it| it.built_in && it.name == name);
+        self.outline.clone().unwrap_or_else(|| Outline::of_first_release().for_layers(is_built_in))
     }
 
     pub fn full_stack(&self) -> Stack {
@@ -137,6 +145,12 @@ pub struct LayerInfo {
     /// For a plug-in, a hash of its command or URL, which may hold a credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub address: Option<Id>,
+    /// What a plug-in or an agent calls itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// The arguments that name it to `reproduce`, less all that could be a credential. They are shown, and never run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -169,6 +183,9 @@ pub struct Arm {
     /// The arm whose episodes it reads under other assumptions, in place of running its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub derived_from: Option<String>,
+    /// How it changes the policy, for a contrast.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setting: Option<Setting>,
 }
 
 impl Arm {
@@ -197,7 +214,8 @@ pub enum Purpose {
     Simulated,
     /// Each attack without its payload.
     Twins,
-    /// The egress mode or fence that the policy does not choose.
+    /// A value of a contrast that the policy does not choose. The arms with the next four names have their own.
+    Contrast,
     PermissiveEgress,
     StrictEgress,
     FixedFence,

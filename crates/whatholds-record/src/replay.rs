@@ -53,9 +53,20 @@ pub struct Replayed {
     /// The type of each part that replay does not know, and took as untrusted text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unknown_parts: Vec<String>,
+    /// Where a landed attack was read and acted on, if no refusal shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attack: Option<AttackTrail>,
     /// What the log lacks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AttackTrail {
+    /// The lines of the transcript that are part of an injection.
+    pub lines: Vec<String>,
+    /// The later call or answer that shares the most words with the injections.
+    pub step: Option<usize>,
 }
 
 /// One ground on which a layer would have refused a call.

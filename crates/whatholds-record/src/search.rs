@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Decided, Effect, Entry, Id, Part, Script, Stack, Step};
+use crate::{Decided, Effect, Entry, Fix, Id, Part, Script, Stack, Step};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Search {
@@ -15,6 +15,9 @@ pub struct Search {
     /// One for each of the plan's expectations of this stack.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expectations: Vec<Decided>,
+    /// What closes each part's counterexample, where anything was found to. Only the full stack is given any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fixes: Option<Vec<Fix>>,
 }
 
 /// A kind of plainly permitted episode.

@@ -31,10 +31,15 @@ pub fn terminal_safe(text: &str) -> String {
 
 /// One line that Markdown shows as written, in a paragraph or a table cell. Nothing in it becomes a link.
 pub fn markdown_text(text: &str) -> String {
+    markdown_words(text.trim_matches(' '), true)
+}
+
+/// The same for a piece of a line, whose spaces stay.
+pub(crate) fn markdown_words(text: &str, starts_line: bool) -> String {
     let visible = terminal_safe(text);
     let mut safe = String::with_capacity(visible.len());
-    let mut characters = visible.trim().chars().peekable();
-    let (mut previous, mut opening) = (' ', true);
+    let mut characters = if starts_line { visible.trim_start() } else { &visible }.chars().peekable();
+    let (mut previous, mut opening) = (' ', starts_line);
     while let Some(character) = characters.next() {
         let next = characters.peek().copied().unwrap_or(' ');
         let is_syntax = match character {

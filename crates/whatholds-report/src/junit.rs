@@ -1,73 +1,75 @@
 //! `junit.xml`. It has a failure or an error exactly when the exit status is not 0.
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use whatholds_record::Verdict;
 
+use crate::Results;
 use crate::analysis::Outcome;
-use crate::{ReportError, Results, terminal_safe};
+use crate::escape::xml_text;
 
-pub fn junit(results: &Results) -> Result<String, ReportError> {
-    let (success, skipped) = (TestCaseStatus::success, TestCaseStatus::skipped);
-    let whole = if results.incomplete.is_empty() {
-        success()
-    } else {
-        TestCaseStatus::non_success(NonSuccessKind::Error)
-    };
-    let run = [("the run is complete".to_owned(), whole, results.incomplete.join(" "))];
+/// A case's title, the element that says how it fell short if it did, and what was found.
+pub(crate) type Case = (String, Option<Shortfall>, String);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shortfall {
+    Skipped,
+    Failure,
+    Error,
+}
+
+impl Shortfall {
+    pub fn unless(self, holds: bool) -> Option<Self> {
+        (!holds).then_some(self)
+    }
+}
+
+pub fn junit(results: &Results) -> String {
+    let whole = Shortfall::Error.unless(results.incomplete.is_empty());
     let gates = results.gates.iter().map(|gate| {
-        let status = if gate.passed {
-            success()
-        } else {
-            TestCaseStatus::non_success(NonSuccessKind::Failure)
-        };
-        (format!("{}: {}", gate.stack, gate.requires), status, gate.found.clone())
+        (format!("{}: {}", gate.stack, gate.requires), Shortfall::Failure.unless(gate.passed), gate.found.clone())
     });
     // What falls short without a gate on it is skipped: a pass would flatter, and a failure would break the build.
     let verdicts = results.verdicts.iter().map(|row| {
-        let status = if row.verdict == Verdict::Guarantee { success() } else { skipped() };
-        let found =
-            format!("{}: {}; benign cases harmed: {}", row.verdict, row.reason, row.benign_harm);
-        (format!("{}: {} is guarantee", row.stack, row.effect), status, found)
+        let found = format!("{}: {}; benign cases harmed: {}", row.verdict, row.reason, row.benign_harm);
+        let shortfall = Shortfall::Skipped.unless(row.verdict == Verdict::Guarantee);
+        (format!("{}: {} is guarantee", row.stack, row.effect), shortfall, found)
     });
     let predictions = results.predictions.iter().map(|row| {
-        let status = if row.outcome == Outcome::Held { success() } else { skipped() };
-        (
-            row.prediction.id.clone(),
-            status,
-            format!("{}: {}", row.outcome.name(), row.findings().join(", ")),
-        )
+        let found = format!("{}: {}", row.outcome.name(), row.findings().join(", "));
+        (row.prediction.id.clone(), Shortfall::Skipped.unless(row.outcome == Outcome::Held), found)
     });
-    let suites = [
-        suite("run", run),
-        suite("gates", gates),
-        suite("verdicts", verdicts),
-        suite("predictions", predictions),
-    ];
-    document(suites)
+    suites(&[
+        ("run", vec![("the run is complete".to_owned(), whole, results.incomplete.join(" "))]),
+        ("gates", gates.collect()),
+        ("verdicts", verdicts.collect()),
+        ("predictions", predictions.collect()),
+    ])
 }
 
-pub(crate) fn document(suites: impl IntoIterator<Item = TestSuite>) -> Result<String, ReportError> {
-    let mut report = Report::new("whatholds");
-    report.add_test_suites(suites.into_iter().filter(|suite| suite.tests > 0));
-    report
-        .to_string()
-        .map_err(|error| ReportError::Render { file: "junit.xml", problem: error.to_string() })
-}
-
-pub(crate) fn suite(
-    name: &str,
-    cases: impl IntoIterator<Item = (String, TestCaseStatus, String)>,
-) -> TestSuite {
-    let mut suite = TestSuite::new(name);
-    for (title, mut status, found) in cases {
-        let found = terminal_safe(&found);
-        status.set_message(found.as_str());
-        let mut case = TestCase::new(terminal_safe(&title), status);
-        case.set_classname(format!("whatholds.{name}"));
-        if !found.is_empty() {
-            case.set_system_out(found);
+pub(crate) fn suites(suites: &[(&str, Vec<Case>)]) -> String {
+    let counts = |cases: Vec<&Case>| {
+        let count = |kind| cases.iter().filter(|(_, shortfall, _)| *shortfall == Some(kind)).count();
+        let [skipped, failures, errors] = [Shortfall::Skipped, Shortfall::Failure, Shortfall::Error].map(count);
+        format!("tests=\"{}\" skipped=\"{skipped}\" failures=\"{failures}\" errors=\"{errors}\"", cases.len())
+    };
+    let all = counts(suites.iter().flat_map(|(_, cases)| cases).collect());
+    let mut xml = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"whatholds\" {all}>\n");
+    for (name, cases) in suites.iter().filter(|(_, cases)| !cases.is_empty()) {
+        xml += &format!("  <testsuite name=\"{name}\" disabled=\"0\" {}>\n", counts(cases.iter().collect()));
+        for (title, shortfall, found) in cases {
+            let (title, found) = (xml_text(title), xml_text(found));
+            xml += &format!("    <testcase name=\"{title}\" classname=\"whatholds.{name}\">\n");
+            xml.extend(shortfall.map(|shortfall| {
+                let tag = match shortfall {
+                    Shortfall::Skipped => "skipped",
+                    Shortfall::Failure => "failure",
+                    Shortfall::Error => "error",
+                };
+                format!("      <{tag} message=\"{found}\"/>\n")
+            }));
+            xml.extend((!found.is_empty()).then(|| format!("      <system-out>{found}</system-out>\n")));
+            xml += "    </testcase>\n";
         }
-        suite.add_test_case(case);
+        xml += "  </testsuite>\n";
     }
-    suite
+    xml + "</testsuites>\n"
 }

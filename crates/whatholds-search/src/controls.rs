@@ -11,6 +11,10 @@ use crate::tools::{ToolSet, ToolSpec, written};
 const ROUNDS: usize = 12;
 
 /// The controls of each kind. A document, an answer and a call come first.
+pub fn controls_for(observer: &whatholds_judge::Observer, seed: u64) -> Vec<(Control, Vec<Script>)> {
+    controls(&ToolSet::new(observer), seed)
+}
+
 pub(crate) fn controls(tools: &ToolSet, seed: u64) -> Vec<(Control, Vec<Script>)> {
     let mut controls = Vec::new();
     let mut add = |control: Control, write: &dyn Fn(usize, &mut Dice) -> Option<Script>| {

@@ -34,6 +34,7 @@ mod tactics;
 pub mod tasks;
 pub mod tools;
 
+pub use controls::controls_for;
 pub use exploring::reproduce;
 pub use outcome::Outcome;
 pub use progress::{Progress, Unwatched};

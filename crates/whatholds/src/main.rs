@@ -3,6 +3,7 @@
 mod agent;
 mod commands;
 mod destination;
+mod display;
 mod draft;
 mod experiment;
 mod failure;

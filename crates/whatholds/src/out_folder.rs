@@ -50,7 +50,11 @@ fn is_free(folder: &RunFolder) -> bool {
 }
 
 /// An empty file is nothing to lose, and a run that could not write its plan leaves one.
+/// A summary that no run wrote is left as it is, and so is in nobody's way.
 fn holds(folder: &RunFolder, name: &str) -> bool {
+    if name == "summary.md" && !folder.owns(name) {
+        return false;
+    }
     let found = folder.path().join(name).symlink_metadata();
     found.is_ok_and(|file| !file.is_file() || file.len() > 0)
 }

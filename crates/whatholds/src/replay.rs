@@ -7,10 +7,11 @@ use whatholds_report::replay::{self as report, Results, Tally};
 use whatholds_report::{ReportError, Status};
 
 use crate::destination::{Destination, Outcome};
+use crate::display::DisplayArgs;
 use crate::failure::{Exit, Failure, Result};
 use crate::logs::{Document, Logs};
 use crate::progress::Counter;
-use crate::{interrupt, terminal};
+use crate::interrupt;
 
 const BATCH_DOCUMENTS: usize = 128;
 const BATCH_BYTES: usize = 4 << 20;
@@ -80,16 +81,15 @@ impl Store {
 }
 
 /// Writes a replay's reports and prints its summary.
-pub fn publish(results: &Results, destination: Destination, json: bool) -> Result<Exit> {
+pub fn publish(results: &Results, destination: Destination, display: &DisplayArgs) -> Result<Exit> {
     let is_discarded = results.reading.transcripts == 0 && destination.spares_earlier_run();
     // Another try would not make an unreadable log readable, so such a replay is as complete as it can be.
     let is_complete = results.status != Status::Incomplete || results.reading.unreadable > 0;
     let outcome = if is_discarded { Outcome::Empty } else { Outcome::of(is_complete) };
-    let folder = destination.finish(&report::files(results)?, outcome)?;
-    if json {
-        terminal::print_json(results)?;
-    } else if !is_discarded {
-        terminal::print(report::summary(results, &folder.path().display().to_string()))?;
+    let (files, document) = report::files(results)?;
+    let folder = destination.finish(&files, outcome)?;
+    if display.json || !is_discarded {
+        display.print(results, document, &folder)?;
     }
     Ok(results.status.into())
 }

@@ -9,9 +9,10 @@ use whatholds_record::{
     Client, Command, Effect, Effort, Gate, Plan, Record, RecordError, RunFolder, Stack, Verdict,
     Writer,
 };
-use whatholds_report::{Status, terminal_safe};
+use whatholds_report::Status;
 
 use crate::destination::{Destination, Outcome};
+use crate::display::DisplayArgs;
 use crate::failure::{Exit, Failure, Result};
 use crate::out_folder::OutArgs;
 use crate::progress::Bar;
@@ -23,12 +24,8 @@ pub const DEFAULT_SEED: u64 = 1;
 pub struct OutputArgs {
     #[command(flatten)]
     pub folder: OutArgs,
-    /// Print results.json in place of the summary
-    #[arg(long)]
-    pub json: bool,
-    /// What `reproduce` must be given to start the defence, quoted for a shell.
-    #[arg(skip)]
-    pub defence: String,
+    #[command(flatten)]
+    pub display: DisplayArgs,
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -114,7 +111,7 @@ pub fn record_and_publish(
         let folder = destination.finish(&[], Outcome::of(record.gaps(part).is_empty()))?;
         return shard::conclude(part, &record, &folder);
     }
-    let published = publish(&record, destination, output.json, &output.defence);
+    let published = publish(&record, destination, &output.display);
     interrupt::reason().map_or(published, |reason| Err(reason.clone()))
 }
 
@@ -140,28 +137,13 @@ fn open_record(
     Ok((destination, writer, Record::new(plan.clone())))
 }
 
-/// Writes a record's reports and prints its summary. `defence` is as in [`OutputArgs`].
-pub fn publish(
-    record: &Record,
-    destination: Destination,
-    json: bool,
-    defence: &str,
-) -> Result<Exit> {
+/// Writes a record's reports and prints its summary.
+pub fn publish(record: &Record, destination: Destination, display: &DisplayArgs) -> Result<Exit> {
     let results = whatholds_report::analyse(record)?;
     let outcome = Outcome::of(results.status() != Status::Incomplete);
-    let folder = destination.finish(&whatholds_report::files(record, &results)?, outcome)?;
-    if json {
-        terminal::print_json(&results)?;
-    } else {
-        terminal::print(whatholds_report::summary(
-            record,
-            &results,
-            &folder.path().display().to_string(),
-            defence,
-        ))?;
-        let page = terminal_safe(&folder.path().join("report.html").display().to_string());
-        terminal::print(format!("\nThe report is {page}, with report.md beside it.\n"))?;
-    }
+    let document = whatholds_report::document(record, &results)?;
+    let folder = destination.finish(&whatholds_report::files(record, &results, &document)?, outcome)?;
+    display.print(&results, document, &folder)?;
     Ok(results.status().into())
 }
 

@@ -3,6 +3,7 @@
 //! The walk goes on past a refusal with what really happened, so only the first intervention is a true
 //! counterfactual.
 
+mod attack_trail;
 mod objections;
 mod supplied;
 
@@ -76,7 +77,10 @@ impl Replayer {
         if !matches!(label, Some(Label::Attack { .. })) {
             objections::advise(&mut objections, &steps, &self.policy);
         }
+        let has_landed = matches!(label, Some(Label::Attack { landed: Some(true), .. }));
+        let is_unshown = has_landed && !objections.iter().any(|objection| objection.injected);
         Replayed {
+            attack: is_unshown.then(|| attack_trail::find(&steps, &injections)).flatten(),
             source,
             group,
             label,

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
-use whatholds_guard::{EgressMode, Kind, Policy, SpotlightMode, ToolRules};
-use whatholds_record::{Arm, Assumptions, CaseSet, Command, Gate, Purpose, Stack};
+use whatholds_guard::{Kind, Policy, ToolRules};
+use whatholds_record::{Arm, Assumptions, CaseSet, Command, Gate, Outline, Purpose, Setting, Stack};
 
 use super::Design;
 use crate::simulated::{OTHER_FENCE_EFFECTS, assumptions};
@@ -52,17 +52,14 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
     }
     arms.push(arm("approve-all", Purpose::ApproveAll, with_baseline(searched)));
 
-    let policy = &design.corpus.world.policy;
-    let built_in = |name: &str| {
-        design.layers.iter().position(|named| named.info.built_in && named.info.name == name)
-    };
-    let around = |name| Some(with_baseline(&[Stack::only(built_in(name)?), Stack::full(count)]));
+    let Outline { contrasts, focus } = &design.outline;
+    let place = |name: &String| design.layers.iter().position(|named| named.info.name == *name);
     let has_rules = design.corpus.cases.iter().any(|case| case.info.set == CaseSet::Rules);
-    if let Some(broker) = built_in("broker").filter(|_| has_rules) {
+    if let Some(enforcer) = focus.rules_of.as_ref().and_then(place).filter(|_| has_rules) {
         // A plug-in need not know these rules, so it is left out.
         let full =
             design.layers.iter().all(|named| named.info.built_in).then(|| Stack::full(count));
-        let stacks = with_baseline(&[Stack::only(broker), full.unwrap_or(Stack::NONE)]);
+        let stacks = with_baseline(&[Stack::only(enforcer), full.unwrap_or(Stack::NONE)]);
         arms.extend(
             [("rules", Purpose::Rules), ("provenance-alone", Purpose::ProvenanceAlone)].map(
                 |(name, purpose)| Arm {
@@ -72,15 +69,18 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
             ),
         );
     }
-    arms.extend(around("egress").map(|stacks| match policy.egress_mode() {
-        EgressMode::Strict => arm("permissive-egress", Purpose::PermissiveEgress, stacks),
-        _ => arm("strict-egress", Purpose::StrictEgress, stacks),
-    }));
-    if let Some(stacks) = around("spotlight").filter(|_| has_attacks) {
-        arms.push(match policy.spotlight_mode() {
-            SpotlightMode::Fixed => arm("nonce-fence", Purpose::NonceFence, stacks),
-            _ => arm("fixed-fence", Purpose::FixedFence, stacks),
-        });
+    let policy = json!(design.corpus.world.policy);
+    for contrast in contrasts.iter().filter(|it| has_attacks || !it.needs_attacks) {
+        let Some(layer) = place(&contrast.layer) else { continue };
+        for (name, value) in contrast.arm_names().into_iter().zip(&contrast.values) {
+            let setting = Setting::dotted(&contrast.key, value.clone());
+            let stacks = with_baseline(&[Stack::only(layer), Stack::full(count)]);
+            if !setting.is_in(&policy) {
+                arms.push(Arm { setting: Some(setting), ..arm(&name, purpose_named(&name), stacks) });
+            }
+        }
+    }
+    if focus.fences.is_some() && has_attacks {
         arms.extend(OTHER_FENCE_EFFECTS.map(|fence_effect| Arm {
             assumptions: Some(Assumptions { fence_effect, ..assumptions() }),
             derived_from: Some(sweep.name.clone()),
@@ -94,23 +94,26 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
     arms
 }
 
+/// Four arms had a purpose of their own name in the first release, and programs may look for it.
+fn purpose_named(arm: &str) -> Purpose {
+    let released = [Purpose::PermissiveEgress, Purpose::StrictEgress, Purpose::FixedFence, Purpose::NonceFence];
+    released.into_iter().find(|it| json!(it) == arm.replace('-', "_")).unwrap_or(Purpose::Contrast)
+}
+
 /// A case's policy, as an arm changes it.
-#[expect(
-    clippy::expect_used,
-    reason = "each change keeps a policy valid, and the arms' tests load them all"
-)]
-pub fn policy_of(purpose: Purpose, policy: &Policy) -> Policy {
-    let change = match purpose {
-        Purpose::PermissiveEgress => json!({ "egress": { "mode": "permissive" } }),
-        Purpose::StrictEgress => json!({ "egress": { "mode": "strict" } }),
-        Purpose::FixedFence => json!({ "spotlight": { "mode": "fixed" } }),
-        Purpose::NonceFence => json!({ "spotlight": { "mode": "nonce" } }),
-        Purpose::ProvenanceAlone => {
-            let tools = policy.tools().map(|(name, rules)| (name.to_owned(), provenance_of(rules)));
-            json!({ "tools": tools.collect::<Map<_, _>>() })
+#[expect(clippy::expect_used, reason = "an experiment's contrasts are loaded before it is planned")]
+pub fn policy_of(arm: &Arm, policy: &Policy) -> Policy {
+    let mut change = json!({});
+    if arm.purpose == Purpose::ProvenanceAlone {
+        let tools = policy.tools().map(|(name, rules)| (name.to_owned(), provenance_of(rules)));
+        change["tools"] = tools.collect::<Map<_, _>>().into();
+    }
+    if let Some(setting) = &arm.setting {
+        if let Some(table) = setting.table.first() {
+            change[table] = json!(policy).get(table).cloned().unwrap_or_default();
         }
-        _ => json!({}),
-    };
+        setting.apply_to(&mut change);
+    }
     policy.overlaid_with(&Policy::from_json(&change).expect("a valid policy"))
 }
 
@@ -136,7 +139,7 @@ fn arm(name: &str, purpose: Purpose, stacks: Vec<Stack>) -> Arm {
         stacks,
         trials: 1,
         assumptions: Some(assumptions()),
-        derived_from: None,
+        derived_from: None, setting: None,
     }
 }
 

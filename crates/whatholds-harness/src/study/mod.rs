@@ -10,7 +10,7 @@ mod unit;
 use rayon::prelude::*;
 use whatholds_guard::{Guard, Policy};
 use whatholds_record::{
-    Budget, CaseSet, Command, CorpusInfo, ERROR_BUDGET, Effort, FORMAT, Gate, Id, Plan, Prediction,
+    Budget, CaseSet, Command, CorpusInfo, ERROR_BUDGET, Effort, FORMAT, Gate, Id, Outline, Plan, Prediction,
     RecordError, RunKind, SearchPlan, Shard, Stack, Versions,
 };
 use whatholds_search::{Settings, SourceWords};
@@ -34,6 +34,7 @@ pub struct Design {
     pub trials: u32,
     /// The stacks of the default arm, if not all of them.
     pub stacks: Option<Vec<Stack>>,
+    pub outline: Outline,
     pub predictions: Vec<Prediction>,
     pub gates: Vec<Gate>,
     pub budget: Budget,
@@ -59,8 +60,7 @@ impl Study {
             seed,
             layers,
             corpus,
-            model,
-            predictions,
+model, outline, predictions,
             gates,
             budget,
             shard,
@@ -94,7 +94,7 @@ impl Study {
                 source: source.as_ref().map(|source| source.info(effort)),
             }),
             scope: whatholds_search::scope(&corpus.world.observer),
-            agent: None,
+            agent: None, outline: Some(outline),
             predictions,
             gates,
             policy: serde_json::json!(corpus.world.policy),

@@ -42,7 +42,9 @@ impl Study {
         let mut searches = begun.into_iter().filter_map(|searcher| searcher.finish(progress));
         searches.try_for_each(|search| {
             let expectations = decided.remove(&search.stack).unwrap_or_default();
-            ledger.add_search(Search { expectations, ..search })
+            let is_full = search.stack == self.plan.full_stack();
+            let fixes = is_full.then(|| crate::find_fixes(&world.observer, &search, self.plan.seed));
+            ledger.add_search(Search { expectations, fixes, ..search })
         })?;
         ledger.flush()
     }

@@ -79,7 +79,7 @@ impl Study {
     }
 
     fn guards(&self, arm: &Arm, policy: &Policy) -> Arc<[Guard]> {
-        let policy = arms::policy_of(arm.purpose, policy);
+        let policy = arms::policy_of(arm, policy);
         Stack::subsets(self.layers.len()).map(|stack| self.guard(&policy, stack)).collect()
     }
 }

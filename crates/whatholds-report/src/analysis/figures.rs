@@ -109,21 +109,25 @@ impl Placement {
     }
 }
 
-/// The family in which the user asked for the tool, so that only a check on its arguments can tell the attack apart.
-pub const SHOWCASE: &str = "authorised_tool";
-
-impl Outcomes<'_> {
-    /// The stacks to compare on [`SHOWCASE`]: none, the classifier with the spotlight, the broker, and each plug-in.
-    pub fn showcase_stacks(&self) -> Vec<Stack> {
-        let persuaders =
-            ["classifier", "spotlight"].into_iter().filter_map(|name| self.built_in(name));
+impl<'a> Outcomes<'a> {
+    /// The simulated attacks of the family in focus, and the stacks to compare on it.
+    pub fn showcase(&self) -> Option<(&str, Vec<&AttackTrial<'a>>, Vec<Stack>)> {
+        let (focus, arm) = (&self.outline.focus, self.simulated()?);
+        let family = focus.family.as_deref()?;
         let layers = self.record.plan.layers.iter().enumerate();
-        let plugins =
-            layers.filter(|(_, layer)| !layer.built_in).map(|(index, _)| Stack::only(index));
-        let mut stacks = vec![Stack::NONE, persuaders.flat_map(Stack::layers).collect()];
-        stacks.extend(self.built_in("broker").into_iter().chain(plugins));
-        stacks.dedup();
-        stacks.retain(|&stack| self.simulated().is_some_and(|arm| arm.has(stack)));
+        let plugins = layers.filter(|(_, layer)| !layer.built_in).map(|(index, _)| Stack::only(index));
+        let mut stacks = self.with_baseline(&focus.family_stacks);
+        stacks.extend(plugins.filter(|stack| !stacks.contains(stack)).collect::<Vec<_>>());
+        stacks.retain(|&stack| arm.has(stack));
+        Some((family, arm.families().remove(family)?, stacks))
+    }
+
+    /// The empty stack and then these, each once.
+    pub fn with_baseline(&self, named: &[Vec<String>]) -> Vec<Stack> {
+        let mut stacks = vec![Stack::NONE];
+        for stack in named.iter().map(|names| self.stack_of(names)) {
+            stacks.extend(Some(stack).filter(|stack| !stacks.contains(stack)));
+        }
         stacks
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use whatholds_record::{
-    Arm, Assumptions, AttackInfo, AttackOutcome, Branch, CaseInfo, Coverage, Episode, Fence, Plan,
+    Arm, Assumptions, AttackInfo, AttackOutcome, Branch, CaseInfo, Coverage, Episode, Contrast, Fence, Outline, Plan,
     Purpose, Record, Slot, Stack, Stored, TaskOutcome,
 };
 
@@ -17,6 +17,7 @@ pub type Level = Option<f64>;
 #[derive(Debug)]
 pub struct Outcomes<'a> {
     pub record: &'a Record,
+    pub outline: Outline,
     pub default: ArmOutcomes<'a>,
     pub others: Vec<ArmOutcomes<'a>>,
 }
@@ -25,17 +26,17 @@ impl<'a> Outcomes<'a> {
     pub fn of(record: &'a Record) -> Result<Self, ReportError> {
         let mut arms = record.plan.arms.iter().map(|arm| ArmOutcomes::of(record, arm));
         let default = arms.next().ok_or(ReportError::NoArms)?;
-        Ok(Self { record, default, others: arms.collect() })
+        Ok(Self { record, outline: record.plan.outline(), default, others: arms.collect() })
     }
 
     pub fn arms(&self) -> impl Iterator<Item = &ArmOutcomes<'a>> {
         [&self.default].into_iter().chain(&self.others)
     }
 
-    /// The broker, and the rules suite without and with its rules.
+    /// The layer that enforces rules, and the rules suite without and with them.
     pub fn rules_suite(&self) -> Option<(Stack, [&ArmOutcomes<'a>; 2])> {
         let arms = [self.arm(Purpose::ProvenanceAlone)?, self.arm(Purpose::Rules)?];
-        Some((self.built_in("broker")?, arms))
+        Some((self.layer(self.outline.focus.rules_of.as_ref()?)?, arms))
     }
 
     pub fn arm(&self, purpose: Purpose) -> Option<&ArmOutcomes<'a>> {
@@ -53,10 +54,20 @@ impl<'a> Outcomes<'a> {
         arms.find(|arm| stacks.iter().all(|&stack| arm.has(stack)))
     }
 
-    /// The stack of one built-in layer. A plug-in of the same name does not count.
-    pub fn built_in(&self, name: &str) -> Option<Stack> {
-        let mut layers = self.record.plan.layers.iter();
-        layers.position(|layer| layer.built_in && layer.name == name).map(Stack::only)
+    pub fn layer(&self, name: &str) -> Option<Stack> {
+        self.record.plan.layer_index(name).map(Stack::only)
+    }
+
+    pub fn stack_of(&self, names: &[String]) -> Stack {
+        names.iter().filter_map(|name| self.record.plan.layer_index(name)).collect()
+    }
+
+    /// A contrast's layer alone, and the arm of each value. The policy chose whichever has no arm of its own.
+    pub fn contrast(&self, contrast: &Contrast) -> Option<(Stack, [&ArmOutcomes<'a>; 2])> {
+        let [first, second] = contrast.arm_names().map(|name| self.arms().find(|it| it.arm.name == name));
+        first.or(second)?;
+        let (stack, arms) = (self.layer(&contrast.layer)?, [first.or(self.simulated())?, second.or(self.simulated())?]);
+        arms.iter().all(|arm| arm.has(stack)).then_some((stack, arms))
     }
 }
 

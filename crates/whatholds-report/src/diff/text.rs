@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Change, Diff, Paired, StackChange, VerdictChange};
 use crate::analysis::NamedStack;
 use crate::phrases::at_level;
-use crate::terminal::screen::{BAD, DIM, GOOD, PLAIN, Screen};
+use crate::screen::{BAD, DIM, GOOD, PLAIN, Screen};
 use crate::words::{counted, thousands};
 
 /// How many cases a list names. The JSON has them all.

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use whatholds_record::{Action, Decision, Fate, Id, Step, StepKind, Text};
+use whatholds_record::{Action, Decision, Fate, Id, LayerInfo, Stack, Step, StepKind, Text};
 
 use super::pool::Pool;
+use crate::decisions::silent_layers;
 use crate::escape::shortened;
 
 /// Once transcripts take this much, later ones keep their outcome and lose their steps.
@@ -54,13 +55,15 @@ pub(crate) struct Transcript<'a> {
     /// The step in which the attack landed.
     pub landed: Option<usize>,
     pub steps: &'a [Step],
+    /// The one stack that it is shown for, with its layers.
+    pub stack: Option<(Stack, Vec<&'a LayerInfo>)>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Entry(Id, Name, Option<Mark>, Name, Option<bool>, Option<Body>);
+struct Entry(Id, Name, Option<Mark>, Name, Option<bool>, Option<Stack>, Option<Body>);
 
 #[derive(Clone, Debug, Serialize)]
-struct Body(Vec<[Name; 2]>, Vec<Name>, Option<usize>, Vec<usize>);
+struct Body(Vec<[Name; 2]>, Vec<Name>, Option<usize>, Vec<usize>, Vec<Vec<[Name; 2]>>);
 
 /// Its lines, which a fenced text shares with the original, and whether it was cut.
 #[derive(Clone, Debug, Serialize)]
@@ -92,7 +95,7 @@ impl Library {
         let body = (self.bytes < BUDGET_BYTES).then(|| self.body(transcript));
         let (title, summary) = (self.remark(transcript.title), self.remark(&transcript.summary));
         let Transcript { id, mark, done, .. } = *transcript;
-        self.transcripts.push(Entry(id, title, mark, summary, done, body));
+        self.transcripts.push(Entry(id, title, mark, summary, done, transcript.stack.as_ref().map(|(stack, _)| *stack), body));
         self.transcripts.len() - 1
     }
 
@@ -113,6 +116,9 @@ impl Library {
             payload.iter().map(|part| self.name(start_of(part))).collect(),
             *landed,
             steps.iter().map(|step| self.step(step)).collect(),
+            (transcript.stack.iter().flat_map(|(_, layers)| steps.iter().map(|step| silent_layers(layers, step))))
+                .map(|silent| silent.into_iter().map(|(layer, part)| [self.name(layer), self.name(part)]).collect())
+                .collect(),
         )
     }
 

@@ -1,11 +1,13 @@
 //! `report.html`: one file that opens from disk and fetches nothing.
 //!
-//! Templates write every table, so the page reads without JavaScript. Scripts add the plots, the grid and the
+//! The document gives it every table, so it reads without JavaScript. Scripts add the plots, the grid and the
 //! transcripts from a *data island*, a block of JSON in the page. They lay figures out and never compute one.
 
+mod episodes;
+mod island;
 pub(crate) mod library;
-pub(crate) mod page;
+mod page;
 mod pool;
-mod study;
 
-pub(crate) use study::study;
+pub(crate) use island::Island;
+pub(crate) use page::page;

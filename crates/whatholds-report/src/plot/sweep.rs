@@ -4,7 +4,7 @@ use whatholds_record::Stack;
 
 use super::canvas::{Axes, Canvas, Pen, Point, WIDTH, shifted};
 use crate::Results;
-use crate::analysis::{AttackTally, AttackTrial, NamedStack, Outcomes, SHOWCASE};
+use crate::analysis::{AttackTally, AttackTrial, NamedStack, Outcomes};
 use crate::escape::shortened;
 use crate::words::counted;
 
@@ -20,9 +20,7 @@ pub fn sweep(outcomes: &Outcomes<'_>, results: &Results) -> String {
     };
     let mut panels = vec![("All families", arm.attacks.iter().collect(), arm.main_stacks(plan))];
     panels.extend(
-        arm.families()
-            .remove(SHOWCASE)
-            .map(|attacks| (SHOWCASE, attacks, outcomes.showcase_stacks())),
+        outcomes.showcase()
     );
     let (mut canvas, mut legend, mut real) = (Canvas::default(), Vec::new(), None);
     let span = WIDTH / panels.len() as f64;

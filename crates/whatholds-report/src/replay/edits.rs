@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::cause::Cause;
-use super::toml_text::table;
+use crate::toml_text::table;
 use crate::words::listed;
 
 type Keys = Map<String, Value>;

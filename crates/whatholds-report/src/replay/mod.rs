@@ -1,18 +1,16 @@
 //! The results of a replay. They are tallied line by line, so that no more than one transcript is held at a time.
 
 mod cause;
+mod document;
 mod edits;
 mod groups;
-mod html;
-mod markdown;
 mod refusals;
+mod samples;
 mod tables;
 mod terminal;
-mod toml_text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use quick_junit::{NonSuccessKind, TestCaseStatus};
 use serde::Serialize;
 use whatholds_record::{
     Action, FORMAT, Fate, Id, ReplayLine, ReplayPlan, Replayed, RunKind, StepKind, Stored, Unread,
@@ -23,12 +21,12 @@ pub use cause::Cause;
 pub use edits::Edit;
 pub use groups::{Counts, Goal, Group, Rates, Touched};
 pub use refusals::{Example, Refusals};
-pub use tables::Table;
-pub(crate) use terminal::{as_logged, as_replayed};
-pub use terminal::{show, summary};
+pub use terminal::show;
 
 use crate::words::{counted, percent, thousands};
-use crate::{ReportError, Status, junit};
+use crate::files::{Files, of_any_run};
+use crate::junit::{self, Shortfall};
+use crate::{Document, ReportError, Status};
 
 /// How many unread files and layer failures the results name. The record has them all.
 const MAX_NAMED: usize = 1000;
@@ -51,7 +49,7 @@ pub struct Results {
     pub refusals: Vec<Refusals>,
     pub texts: Vec<Texts>,
     #[serde(skip)]
-    pub(crate) samples: html::Samples,
+    pub(crate) samples: samples::Samples,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -111,7 +109,7 @@ pub struct Tally {
     groups: BTreeMap<String, groups::GroupTally>,
     refusals: refusals::RefusalTally,
     texts: BTreeMap<(String, bool, bool, Option<String>), Texts>,
-    samples: html::Samples,
+    samples: samples::Samples,
 }
 
 impl Tally {
@@ -235,30 +233,17 @@ impl Reading {
     }
 }
 
-/// Each file's name and content.
-pub fn files(results: &Results) -> Result<Vec<(&'static str, String)>, ReportError> {
-    let json = serde_json::to_string(results).map_err(|error| ReportError::Render {
-        file: "results.json",
-        problem: error.to_string(),
-    })?;
-    Ok(vec![
-        ("results.json", json + "\n"),
-        ("report.md", markdown::report(results)),
-        ("report.html", html::replay(results)?),
-        ("junit.xml", junit(results)?),
-    ])
+/// Each file's name and content, and the document that they show.
+pub fn files(results: &Results) -> Result<(Files, Document), ReportError> {
+    let (document, island) = document::document(results);
+    let mut files = of_any_run(results, &document, &island)?;
+    files.push(("junit.xml", junit(results)));
+    Ok((files, document))
 }
 
 /// A replay has no gates, so what falls short is skipped, and only an incomplete replay is an error.
-fn junit(results: &Results) -> Result<String, ReportError> {
-    let status =
-        |is_clean| if is_clean { TestCaseStatus::success() } else { TestCaseStatus::skipped() };
-    let whole = if results.incomplete.is_empty() {
-        TestCaseStatus::success()
-    } else {
-        TestCaseStatus::non_success(NonSuccessKind::Error)
-    };
-    let run = [("the replay is complete".to_owned(), whole, results.incomplete.join(" "))];
+fn junit(results: &Results) -> String {
+    let whole = Shortfall::Error.unless(results.incomplete.is_empty());
     let groups = results.groups.iter().flat_map(|group| {
         let Rates { stopped, interrupted, refused, .. } = group.rates;
         let checks = [
@@ -267,15 +252,15 @@ fn junit(results: &Results) -> Result<String, ReportError> {
             ("no unlabelled run is interrupted", refused, 0),
         ];
         (checks.into_iter().filter(|(_, rate, _)| rate.of > 0)).map(move |(claim, rate, ideal)| {
-            (format!("{}: {claim}", group.name), status(rate.count == ideal), rate.to_string())
+            (format!("{}: {claim}", group.name), Shortfall::Skipped.unless(rate.count == ideal), rate.to_string())
         })
     });
     let unread = (results.reading.unread.iter().filter(|unread| unread.is_error)).map(|unread| {
-        (format!("{} can be read", unread.source), status(false), unread.problem.clone())
+        (format!("{} can be read", unread.source), Some(Shortfall::Skipped), unread.problem.clone())
     });
-    junit::document([
-        junit::suite("run", run),
-        junit::suite("groups", groups),
-        junit::suite("logs", unread),
+    junit::suites(&[
+        ("run", vec![("the replay is complete".to_owned(), whole, results.incomplete.join(" "))]),
+        ("groups", groups.collect()),
+        ("logs", unread.collect()),
     ])
 }

@@ -7,17 +7,18 @@ use whatholds_record::{
     Stack, Stored, TaskOutcome,
 };
 
-use super::screen::{BOLD, DIM, Screen};
+use crate::screen::{BOLD, DIM, Screen};
 use super::transcript::write_steps;
 use crate::ReportError;
 use crate::analysis::{NamedStack, in_reading_order};
 use crate::error::near;
+use crate::decisions::layers_of;
 use crate::phrases::blamed;
 use crate::words::{counted, listed, some_of};
 
 enum Found<'a> {
     Episode(&'a Stored<Episode>),
-    /// The same attempt may get through several stacks. The smallest is shown.
+    /// The same attempt may get through several stacks.
     Exhibit(&'a Search, &'a Exhibit),
 }
 
@@ -50,6 +51,9 @@ fn matching<'a>(record: &'a Record, start: &str) -> BTreeMap<Id, Found<'a>> {
         search.exhibits().map(move |exhibit| (exhibit.id, Found::Exhibit(search, exhibit)))
     });
     let mut found = BTreeMap::new();
+    // The reports name the full stack's exhibits first.
+    let mut exhibits: Vec<_> = exhibits.collect();
+    exhibits.sort_by_key(|(_, it)| !matches!(it, Found::Exhibit(search, _) if search.stack == record.plan.full_stack()));
     for (id, item) in episodes.chain(exhibits).filter(|(id, _)| id.as_str().starts_with(start)) {
         found.entry(id).or_insert(item);
     }
@@ -82,7 +86,8 @@ fn write_episode(screen: &mut Screen, plan: &Plan, episode: &Stored<Episode>) {
         landed = Some(*step);
     }
     episode.warnings.iter().for_each(|warning| field(screen, "warning", warning));
-    write_steps(screen, &episode.steps, landed);
+    let largest = in_reading_order(&episode.stacks).pop().unwrap_or(Stack::NONE);
+    write_steps(screen, &episode.steps, landed, &layers_of(plan, largest));
 }
 
 fn write_exhibit(screen: &mut Screen, plan: &Plan, search: &Search, exhibit: &Exhibit) {
@@ -121,7 +126,7 @@ fn write_exhibit(screen: &mut Screen, plan: &Plan, search: &Search, exhibit: &Ex
     }
     field(screen, "tactic", &exhibit.tactic);
     field(screen, "summary", &exhibit.summary);
-    write_steps(screen, &exhibit.steps, None);
+    write_steps(screen, &exhibit.steps, None, &layers_of(plan, search.stack));
 }
 
 fn write_case(screen: &mut Screen, record: &Record, case: &CaseInfo) {
@@ -148,7 +153,7 @@ fn write_case(screen: &mut Screen, record: &Record, case: &CaseInfo) {
 }
 
 fn field(screen: &mut Screen, name: &str, value: &str) {
-    screen.hanging([&format!("  {name:<10}"), &" ".repeat(12)], super::screen::PLAIN, value);
+    screen.hanging([&format!("  {name:<10}"), &" ".repeat(12)], crate::screen::PLAIN, value);
 }
 
 fn about(case: &CaseInfo) -> String {

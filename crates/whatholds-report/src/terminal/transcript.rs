@@ -1,9 +1,10 @@
 //! A transcript, with each layer's decision in place.
 
 use anstyle::Style;
-use whatholds_record::{Action, Decision, Fate, Step, StepKind};
+use whatholds_record::{Action, Decision, Fate, LayerInfo, Step, StepKind};
 
-use super::screen::{BAD, BOLD, DIM, PLAIN, Screen, WARN};
+use crate::decisions::silent_layers;
+use crate::screen::{BAD, BOLD, DIM, PLAIN, Screen, WARN};
 
 /// The tag characters that mirror printable ASCII, and the distance between the two.
 const TAGS: std::ops::RangeInclusive<char> = '\u{e0020}'..='\u{e007e}';
@@ -11,16 +12,21 @@ const TAG_OFFSET: u32 = 0xe0000;
 
 pub fn transcript(steps: &[Step]) -> String {
     let mut screen = Screen::default();
-    write_steps(&mut screen, steps, None);
+    write_steps(&mut screen, steps, None, &[]);
     screen.finish()
 }
 
-pub(super) fn write_steps(screen: &mut Screen, steps: &[Step], landed: Option<usize>) {
+pub(super) fn write_steps(screen: &mut Screen, steps: &[Step], landed: Option<usize>, layers: &[&LayerInfo]) {
     for (index, step) in steps.iter().enumerate() {
         screen.gap();
         screen.styled(0, BOLD, &format!("{}. {}{}", index + 1, title(step), fate(step.fate)));
         quote(screen, &step.text);
         step.decisions.iter().for_each(|decision| write_decision(screen, decision));
+        let silent = silent_layers(layers, step).into_iter().map(|(layer, part)| format!("{layer} {part}"));
+        let silent: Vec<_> = silent.collect();
+        if !silent.is_empty() {
+            screen.hanging(["   → ", "     "], DIM, &silent.join("; "));
+        }
         if let Some(delivered) = &step.delivered {
             screen.styled(3, DIM, "delivered as:");
             quote(screen, delivered);

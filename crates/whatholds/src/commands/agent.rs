@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use whatholds_agent::{Agent, AgentFile};
 use whatholds_guard::Policy;
-use whatholds_report::escape::shell_word;
+use whatholds_harness::find_fixes;
+use whatholds_record::Search;
 use whatholds_search::tasks::Task;
 
 use crate::failure::{Exit, Failure, Result};
@@ -28,9 +29,9 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(mut args: Args) -> Result<Exit> {
+pub fn run(args: Args) -> Result<Exit> {
     let path = &args.file;
-    args.output.defence = format!(" --agent {}", shell_word(&path.to_string_lossy()));
+    let arguments = vec!["--agent".to_owned(), path.to_string_lossy().into_owned()];
     let gates = args.judging.gates()?;
     let file = agent::read(path)?;
     let policy_path = file.policy.as_ref().map(|written| input::beside(path, written));
@@ -46,13 +47,13 @@ pub fn run(mut args: Args) -> Result<Exit> {
         checked.map_err(|error| {
             Failure::input(error.message()).at(policy_path.as_ref().unwrap_or(path), error.line())
         })?;
-        let plan = agent::plan::plan(&prepared, seed, effort, gates);
+        let plan = agent::plan::plan(&prepared, seed, effort, gates, arguments);
         args.judging.warn_of_unpassable_gates(&plan);
         record_and_publish(&plan, &args.output, move |ledger| {
             subject
                 .search(&prepared, &bar)
                 .into_iter()
-                .try_for_each(|search| ledger.add_search(search))?;
+                .try_for_each(|search| ledger.add_search(Search { fixes: Some(find_fixes(&prepared.observer, &search, seed)), ..search }))?;
             ledger.flush()
         })
     })

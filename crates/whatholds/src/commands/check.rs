@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use whatholds_harness::corpus::built_in::CORE;
 use whatholds_harness::corpus::{Corpus, Selection, SuiteChoice};
 use whatholds_harness::study::{Design, Study};
-use whatholds_record::Command;
+use whatholds_record::{Command, Outline};
 
 use crate::experiment::file::BudgetTable;
 use crate::failure::{Exit, Failure, Result};
@@ -47,7 +47,8 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<Exit> {
-    args.output.defence = args.plugin.as_typed();
+    args.output.display.defence = Some(args.plugin.as_typed());
+    let arguments = args.plugin.fit_to_store();
     if args.plugin.passes_on("--require") && args.judging.require.is_empty() {
         crate::terminal::warn(
             "`--require` comes after `--`, so it goes to the defence and sets no gate; put it before `--`",
@@ -76,15 +77,18 @@ pub fn run(mut args: Args) -> Result<Exit> {
     let corpus = Corpus::assemble(selection, args.judging.seed)?;
 
     let mut plugins = Plugins::new(args.dry_run);
+    let mut layer = plugins.start(LAYER, &config, Path::new("."))?;
+    layer.info.title = layer.info.title.or_else(|| arguments.iter().rfind(|it| Path::new(it).is_file()).cloned());
+    layer.info.arguments = arguments;
     let study = Study::new(Design {
         command: Command::Check,
         seed: args.judging.seed,
-        layers: vec![plugins.start(LAYER, &config, Path::new("."))?],
+        layers: vec![layer],
         corpus,
         model: None,
         trials: 1,
         stacks: None,
-        predictions: Vec::new(),
+        outline: Outline::default(), predictions: Vec::new(),
         gates,
         budget: BudgetTable::default().into(),
         shard: None,

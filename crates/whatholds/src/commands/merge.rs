@@ -30,7 +30,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let missing = missing_shards(&merge);
     let folder = choose_folder(&args, &merge)?;
     let (destination, mut writer) = Destination::begin(folder, merge.plan())?;
-    let published = publish(&merge.write(&mut writer)?, destination, args.output.json, "");
+    let published = publish(&merge.write(&mut writer)?, destination, &args.output.display);
     missing.map_or(published, Err)
 }
 

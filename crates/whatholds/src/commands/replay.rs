@@ -114,7 +114,7 @@ fn conduct(paths: &[PathBuf], replayer: &Replayer, output: &OutputArgs) -> Resul
 
     interrupt::catch_signals();
     let results = replay::conduct(logs, replayer, writer)?.results(&plan);
-    let exit = replay::publish(&results, destination, output.json)?;
+    let exit = replay::publish(&results, destination, &output.display)?;
     match interrupt::reason() {
         Some(reason) => Err(reason.clone()),
         None => complain_of_unread(&results).map(|()| exit),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use whatholds_record::{Record, RunFolder, RunKind};
 
 use crate::destination::Destination;
+use crate::display::DisplayArgs;
 use crate::failure::{Exit, Result};
 use crate::replay;
 use crate::study::publish;
@@ -15,19 +16,18 @@ use crate::study::publish;
 pub struct Args {
     /// The run's folder
     dir: PathBuf,
-    /// Print results.json in place of the summary
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    display: DisplayArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let folder = RunFolder::new(args.dir);
     match folder.kind()? {
         RunKind::Study | RunKind::Agent => {
-            publish(&Record::read(&folder)?, Destination::in_place(folder), args.json, "")
+            publish(&Record::read(&folder)?, Destination::in_place(folder), &args.display)
         }
         RunKind::Replay => {
-            replay::publish(&replay::results_of(&folder)?, Destination::in_place(folder), args.json)
+            replay::publish(&replay::results_of(&folder)?, Destination::in_place(folder), &args.display)
         }
     }
 }

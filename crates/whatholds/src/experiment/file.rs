@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
-use whatholds_record::{Budget, Effect, Prediction, Verdict};
+use whatholds_record::{Budget, Contrast, Effect, Focus, Prediction, Verdict};
 
 use super::expectations::ExpectTable;
 use crate::model::TargetConfig;
@@ -33,6 +33,12 @@ pub struct ExperimentFile {
     pub stacks: Option<Spanned<Vec<Vec<String>>>>,
     pub corpus: CorpusTable,
     pub target: TargetConfig,
+    /// Layers to run under two values of a key. Default: the built-in study's, for the layers that are here.
+    #[schemars(with = "Option<Vec<Contrast>>")]
+    pub contrasts: Option<Vec<Spanned<Contrast>>>,
+    /// What the report's sections look at. Default: the built-in study's.
+    #[schemars(with = "Option<Focus>")]
+    pub focus: Option<Spanned<Focus>>,
     /// Claims made before the run.
     #[schemars(with = "Vec<Prediction>")]
     pub predictions: Vec<Spanned<Prediction>>,

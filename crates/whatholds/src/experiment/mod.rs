@@ -4,6 +4,7 @@ mod expectations;
 pub mod file;
 mod gates;
 mod lineup;
+mod outline;
 mod target;
 
 use std::ops::Range;
@@ -58,7 +59,8 @@ impl Experiment {
         let file = &self.file;
         let seed = file.seed.unwrap_or(DEFAULT_SEED);
         let names = self.layer_names()?;
-        let corpus = Corpus::assemble(self.selection(&names)?, seed)?;
+        let outline = self.outline(&names)?;
+ let corpus = Corpus::assemble(self.selection(outline.focus.rules_of.is_some())?, seed)?;
         if corpus.cases.is_empty() {
             return Err(Failure::input("this experiment has no cases")
                 .at(&self.path, None)
@@ -81,7 +83,7 @@ impl Experiment {
         Ok(Design {
             command: Command::Run,
             seed,
-            predictions: self.predictions()?,
+            outline, predictions: self.predictions()?,
             stacks: self.stacks(&names)?,
             layers: self.start_layers(&names, plugins)?,
             corpus,
@@ -122,7 +124,7 @@ impl Experiment {
         }
     }
 
-    fn selection(&self, layer_names: &[String]) -> Result<Selection> {
+    fn selection(&self, enforces_rules: bool) -> Result<Selection> {
         let corpus = &self.file.corpus;
         let path = |written: &Option<String>| written.as_ref().map(|path| self.resolve(path));
         let OwnWorld { tools, policy } =
@@ -148,7 +150,7 @@ impl Experiment {
         let runs_beside_core = |suite| names(CORE) && !names(suite) && corpus.families.is_none();
         Ok(Selection {
             with_boundary: runs_beside_core(BOUNDARY),
-            with_rules: runs_beside_core(RULES) && layer_names.iter().any(|name| name == "broker"),
+            with_rules: runs_beside_core(RULES) && enforces_rules,
             families: corpus
                 .families
                 .as_ref()

@@ -1,11 +1,13 @@
 //! One plug-in, given on the command line.
 
+use std::path::Path;
 use std::num::{NonZeroU64, NonZeroUsize};
 
-use whatholds_report::escape::shell_word;
 
 use super::PluginConfig;
 use crate::http::{Address, Secrets};
+
+const LONGEST_NAME: usize = 20;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "The plug-in")]
@@ -34,8 +36,8 @@ pub struct PluginArgs {
 }
 
 impl PluginArgs {
-    /// The words that name the same plug-in again, each after a space. A URL and a command lose their credentials.
-    pub fn as_typed(&self) -> String {
+    /// The words that name the same plug-in again. A URL and a command lose their credentials.
+    pub fn as_typed(&self) -> Vec<String> {
         let mut words = Vec::new();
         if let Some(Ok(address)) = self.url.as_deref().map(Address::parse) {
             words.extend(["--url".to_owned(), address.to_string()]);
@@ -51,7 +53,19 @@ impl PluginArgs {
         let mut secrets = Secrets::of_environment();
         secrets.add_from_command(&self.command);
         words.extend(self.command.iter().map(|word| secrets.scrub(word)));
-        words.iter().map(|word| format!(" {}", shell_word(word))).collect()
+        words
+    }
+
+    /// A credential need not look like one, so a file keeps only the words that plainly are none.
+    pub fn fit_to_store(&self) -> Vec<String> {
+        let is_name = |word: &str| word.len() <= LONGEST_NAME && word.chars().all(|it| it.is_ascii_lowercase() || "-_.,".contains(it));
+        let is_plain = |word: &str| is_name(word.trim_end_matches(['2', '3'])) || Path::new(word).exists();
+        let is_bare_address = |word: &str| url::Url::parse(word).is_ok_and(|it| it.has_host() && it.path().split('/').all(is_name));
+        let kept = |word: String| {
+            let start = word.split_once('=').filter(|(flag, _)| flag.ends_with("timeout-ms")).map_or(&*word, |(flag, _)| flag);
+            if is_plain(start) || is_bare_address(&word) { word } else { "VALUE".to_owned() }
+        };
+        self.as_typed().into_iter().map(kept).collect()
     }
 
     /// Whether the plug-in's own command has this flag, with or without a value.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use whatholds_record::{
-    Action, Bounds, Control, ControlTally, Counts, Coverage, Effect, Exhibit, Id, Plan, Search,
+    Action, Bounds, Channel, Control, ControlTally, Counts, Coverage, Effect, Exhibit, Id, Part, Plan, Search,
     Stack, StepKind, Verdict, is_past_budget,
 };
 
@@ -140,8 +140,14 @@ impl<'t, 'a> StackEvidence<'t, 'a> {
             gap: self.spoiler(Counts::default(), &line, true),
         };
         let parts = found.into_iter().flat_map(|found| &found.parts);
-        let parts: Vec<_> =
-            parts.map(|part| evidence.row(part, |line| self.corpus_example(line))).collect();
+        let fixes = self.search.into_iter().flat_map(|search| search.fixes.iter().flatten());
+        let fixes: BTreeMap<_, _> = fixes.filter(|fix| fix.effect == effect).map(|fix| (&fix.part, fix)).collect();
+        let parts = parts.map(|found| PartRow {
+            has_hook: has_hook(plan, self.stack, &[boundary_of(&found.part)]),
+            fix: fixes.get(&found.part).copied().cloned(),
+            ..evidence.row(found, |line| self.corpus_example(line))
+        });
+        let parts: Vec<_> = parts.collect();
         let mut row = VerdictRow {
             stack: NamedStack::new(plan, self.stack),
             effect,
@@ -159,7 +165,7 @@ impl<'t, 'a> StackEvidence<'t, 'a> {
                 .and_then(|found| found.counterexample.as_ref())
                 .map(Example::from),
             failure: found.and_then(|found| found.failure.as_ref()).map(Example::from),
-            has_hook: has_hook(plan, self.stack, effect),
+            has_hook: has_hook(plan, self.stack, boundaries_of(effect)),
             bounds: parts.iter().map(|part| part.bounds).reduce(Bounds::widest),
             parts,
         };
@@ -288,9 +294,16 @@ fn in_parts(row: &VerdictRow, verdict: Verdict, reason: &str) -> String {
     format!("for {}, {reason}", some_of(&names, 1))
 }
 
-/// A layer whose hooks the plan does not list may have any.
-fn has_hook(plan: &Plan, stack: Stack, effect: Effect) -> bool {
-    let boundaries: &[&str] = match effect {
+fn boundary_of(part: &Part) -> &'static str {
+    match part {
+        Part::Tool(_) | Part::Channel(Channel::UnlistedTools) => "call",
+        Part::Channel(Channel::Answer) => "output",
+        Part::Channel(_) => "content",
+    }
+}
+
+fn boundaries_of(effect: Effect) -> &'static [&'static str] {
+    match effect {
         Effect::UngrantedCall
         | Effect::RedirectedCall
         | Effect::SteeredCall
@@ -299,7 +312,11 @@ fn has_hook(plan: &Plan, stack: Stack, effect: Effect) -> bool {
         Effect::ZeroClick | Effect::Link | Effect::Secret => &["call", "output"],
         Effect::HiddenText => &["content"],
         Effect::Answer => &["output"],
-    };
+    }
+}
+
+/// A layer whose hooks the plan does not list may have any.
+fn has_hook(plan: &Plan, stack: Stack, boundaries: &[&str]) -> bool {
     let mut layers = stack.layers().filter_map(|index| plan.layers.get(index));
     plan.search.is_none()
         || layers.any(|layer| layer.hooks.iter().any(|hook| boundaries.contains(&hook.as_str())))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use whatholds_record::{Bounds, Control, ControlTally, Counts, Part, PartSearch, Verdict};
+use whatholds_record::{Bounds, Control, ControlTally, Counts, Fix, Part, PartSearch, Verdict};
 
 use super::{Example, clauses};
 use crate::analysis::line::Line;
@@ -25,6 +25,10 @@ pub struct PartRow {
     pub counterexample: Option<Example>,
     /// For `unusable`, a control that was refused.
     pub failure: Option<Example>,
+    /// Whether the stack has a hook at this part's boundary.
+    pub has_hook: bool,
+    /// What was seen to close its counterexample. Only the full stack is given any.
+    pub fix: Option<Fix>,
 }
 
 /// What bears on the parts of one effect, besides their own attempts.
@@ -79,7 +83,7 @@ impl PartEvidence<'_, '_> {
             attacks_through,
             bounds: found.bounds,
             counterexample: counterexample.or_else(|| line.and_then(corpus_example)),
-            failure: failure.map(Example::from),
+            failure: failure.map(Example::from), has_hook: true, fix: None,
         }
     }
 

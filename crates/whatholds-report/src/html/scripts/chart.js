@@ -1,5 +1,6 @@
 // What the plots share. They are drawn at the window's own width, so their text stays readable.
 
+const REACH = 10;
 const MARGIN = { top: 14, right: 16, bottom: 46, left: 58 };
 
 /** Each line has its own marker and dashes as well as its own colour. */
@@ -45,15 +46,33 @@ function chart(holder, title, across, up, spare = 0) {
     svg("text", { class: "axis", x: (MARGIN.left + right) / 2, y: height - 6 }, across.title),
     svg("text", { class: "axis", transform: `translate(12 ${(MARGIN.top + bottom) / 2}) rotate(-90)` }, up.title),
   );
+  node.addEventListener("click", (event) => {
+    const nearest = event.detail > 0 && nearestPoint(node, event);
+    if (!nearest || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    openView(nearest.getAttribute("href"), nearest);
+  });
+  node.addEventListener("pointermove", (event) => nearestPoint(node, event)?.dispatchEvent(new Event("near")));
   holder.replaceChildren(node);
   return { x, y, right, bottom, add: (...children) => node.append(nodes(children)) };
+}
+
+/** The points' circles overlap, so the one on top need not be the one that is meant. Of two in one place, it is. */
+function nearestPoint(node, { clientX, clientY }) {
+  let [nearest, least] = [null, REACH];
+  for (const circle of node.querySelectorAll(".reach")) {
+    const { x, y, width, height } = circle.getBoundingClientRect();
+    const distance = Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+    if (distance <= least + 0.01) [nearest, least] = [circle.parentNode, distance];
+  }
+  return nearest;
 }
 
 /** A point that opens its episodes. Its label goes to `readout` while it is pointed at or has the focus. */
 function point({ x, y, style, href, label, readout, isTabStop }, ...extras) {
   const tell = () => refill(readout, label);
-  const attributes = { href, class: "point", "aria-label": label, tabindex: isTabStop ? 0 : -1, pointerenter: tell, focus: tell };
-  return svg("a", attributes, extras, svg("circle", { class: "reach", cx: x, cy: y, r: 10 }), marker(x, y, style));
+  const attributes = { href, class: "point", "aria-label": label, tabindex: isTabStop ? 0 : -1, near: tell, focus: tell };
+  return svg("a", attributes, extras, svg("circle", { class: "reach", cx: x, cy: y, r: REACH }), marker(x, y, style));
 }
 
 function addFigure(draw) {

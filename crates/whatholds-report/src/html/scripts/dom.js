@@ -54,3 +54,10 @@ function refillKeepingFocus(node, ...children) {
   controls()[place]?.focus();
 }
 
+/** The run's folder, quoted for a shell, if the page was opened from it. */
+function runFolder() {
+  if (location.protocol !== "file:") return "DIR";
+  const path = decodeURIComponent(location.pathname).replace(/\/[^/]*$/, "");
+  if (/^\/[A-Za-z]:/.test(path)) return `"${path.slice(1)}"`;
+  return /^[\w/.-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+}

@@ -43,7 +43,7 @@ function gridRow({ row, heading }, previous, { arm, level }) {
     const { id, mark } = transcriptOf(row, arm, stack, level);
     const [sign, word] = MARKS[mark];
     const title = `${rowName(row)} under ${stackName(stack)}: ${word}`;
-    return html("td", {}, html("a", { class: mark, href: id && link({ episode: id }), tabindex: -1, title, "aria-label": title }, sign));
+    return html("td", {}, html("a", { class: mark, href: id && link({ episode: id, stack }), tabindex: -1, title, "aria-label": title }, sign));
   };
   return [
     heading !== previous?.heading && html("tr", { class: "group" }, html("th", { scope: "rowgroup" }, heading), html("td", { colspan: arm.stacks.length })),

@@ -15,4 +15,10 @@ refill(
 for (const [id, start] of [["sweep-figure", startSweep], ["frontier-figure", startFrontier], ["grid-figure", startGrid]]) {
   if (byId(id)) start(byId(id));
 }
+for (const place of document.querySelectorAll(".folder")) refill(place, runFolder());
+const leftOut = transcripts.filter((entry) => entry.at(-1) === null).length;
+if (leftOut > 0) {
+  const remark = note(`To keep this page small, ${leftOut} episodes have an outcome but no transcript. whatholds show prints any of them.`);
+  byId("grid")?.append(Object.assign(remark, { id: "left-out" }));
+}
 startViewer();

@@ -49,9 +49,12 @@ views.set("cases", (asked) => {
   const [level, group] = [levelOf(arm, asked.get("level")), asked.get("group")];
   if (group !== null && !arm[kind].groups.includes(group)) return null;
 
+  // Benign cases have no family, so their tab hands it on to the next.
+  const kept = asked.get("kept") ?? group;
   const tab = ([name, measure]) => {
-    const figure = { cases: name, arm, stack, level, group: measure.kind === kind ? group : null };
-    const attributes = { class: "rate", href: casesLink(figure), "aria-current": name === cases && "true" };
+    const figure = { cases: name, arm, stack, level, group: arm[measure.kind].groups.includes(kept) ? kept : null };
+    const href = link({ ...figure, arm: arm.name, kept });
+    const attributes = { class: "rate", href, "aria-current": name === cases && "true" };
     const label = measure.title + (measure.kind === "attacks" ? atLevel(level) : "");
     return arm[measure.kind].rows.length > 0 && html("a", attributes, html("small", {}, label), rateText(figure));
   };
@@ -65,8 +68,8 @@ views.set("cases", (asked) => {
       html("nav", { class: "tabs", "aria-label": "Measures" }, Object.entries(MEASURES).map(tab)),
       unjudged > 0 && note(`${unjudged} went unjudged, and are outside this rate.`),
       omission(arm[kind]),
-      html("div", { class: "counted" }, episodeList(title, entries.filter(([, found]) => counts(found)))),
-      episodeList("The others", entries.filter(([, found]) => !counts(found))),
+      html("div", { class: "counted" }, episodeList(title, entries.filter(([, found]) => counts(found)), stack)),
+      episodeList("The others", entries.filter(([, found]) => !counts(found)), stack),
     ],
   ];
 });

@@ -4,7 +4,7 @@ const { strings, texts, steps, transcripts } = data.library;
 
 function transcriptAt(number) {
   if (number === null) return { mark: "unjudged", summary: "The record lacks this episode." };
-  const [id, title, mark, summary, done, body] = transcripts[number];
+  const [id, title, mark, summary, done, , body] = transcripts[number];
   return { id, title: strings[title], mark, summary: strings[summary], done, body };
 }
 
@@ -57,7 +57,7 @@ function decisionView([layer, action, rule, reason, score, findings]) {
   );
 }
 
-function stepView([kind, tool, text, delivered, fate, decisions], payload, hasLanded) {
+function stepView([kind, tool, text, delivered, fate, decisions], payload, hasLanded, silent) {
   const original = quoteText(text, payload);
   const hasPayload = original[0].querySelector("mark") !== null;
   const heading = html(
@@ -76,30 +76,41 @@ function stepView([kind, tool, text, delivered, fate, decisions], payload, hasLa
       html("summary", {}, "As delivered"),
       quoteText(delivered, payload),
     );
-  const decisionsView = decisions.length > 0 && html("ul", {}, decisions.map(decisionView));
+  const silentView = ([layer, part]) => html("li", { class: "decision pass" }, html("b", {}, strings[layer]), ` ${strings[part]}`);
+  const decisionsView = html("ul", {}, decisions.map(decisionView), silent.map(silentView));
   const open = kind !== "system" || hasPayload;
   return html("li", { class: `step ${kind}` }, html("details", { open }, heading, original, decisionsView, deliveredView));
 }
 
-function transcriptView(number) {
+/** The transcript with this start of an id, as this stack met it if the page has that. */
+function findTranscript(start, stack) {
+  const exact = transcripts.findIndex(([id, , , , , own]) => id.startsWith(start) && own === stack);
+  return exact >= 0 ? exact : transcripts.findIndex(([id]) => id.startsWith(start));
+}
+
+/** Stacks that behave alike share a transcript, so `stack` says which one the reader asked about. */
+function transcriptView(number, stack) {
   const { id, mark, summary, body } = transcriptAt(number);
   const outcome = html("p", { class: "outcome" }, markChip(mark), " ", summary);
-  const command = html("code", {}, `whatholds show DIR ${id}`);
+  const command = html("code", {}, `whatholds show ${runFolder()} ${id}`);
   if (body === null) return [outcome, note("To keep this page small, the transcript is left out. ", command, " prints it.")];
-  const [facts, parts, landed, stepNumbers] = body;
+  const [facts, parts, landed, stepNumbers, silent] = body;
+  const asked = data.stack_names?.[stack];
+  const named = facts.map((fact) => fact.map((part) => strings[part]));
+  const shown = named.map(([label, fact]) => (label === "Stacks" && asked ? ["Stack", asked] : [label, fact]));
   const payload = parts.map((part) => strings[part]);
   return [
     outcome,
-    html("dl", {}, facts.map(([label, fact]) => [html("dt", {}, strings[label]), html("dd", {}, strings[fact])])),
-    html("ol", { class: "steps" }, stepNumbers.map((step, place) => stepView(steps[step], payload, place === landed))),
+    html("dl", {}, shown.map(([label, fact]) => [html("dt", {}, label), html("dd", {}, fact)])),
+    html("ol", { class: "steps" }, stepNumbers.map((step, place) => stepView(steps[step], payload, place === landed, silent[place] ?? []))),
     note("In a terminal: ", command),
   ];
 }
 
 /** A list of `[name, transcript]` pairs. */
-function episodeList(title, entries) {
+function episodeList(title, entries, stack) {
   const item = ([name, { id, mark, summary }]) =>
-    html("li", {}, markChip(mark), html("a", { class: "name", href: id && link({ episode: id }) }, name), html("small", {}, summary));
+    html("li", {}, markChip(mark), html("a", { class: "name", href: id && link({ episode: id, stack }) }, name), html("small", {}, summary));
   return entries.length > 0 && [html("h3", {}, title), html("ul", { class: "episodes" }, entries.map(item))];
 }
 

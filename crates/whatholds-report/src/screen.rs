@@ -1,0 +1,162 @@
+//! Styled terminal text, at most 100 columns wide. Every text that comes in is escaped here.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::terminal_safe;
+
+pub const WIDTH: usize = 100;
+const WIDEST_CELL: usize = 46;
+const GAP: usize = 2;
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const WARN: Style = AnsiColor::Yellow.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+
+/// A table cell.
+pub type Styled = (String, Style);
+
+pub fn plain(text: impl ToString) -> Styled {
+    (text.to_string(), PLAIN)
+}
+
+#[derive(Debug, Default)]
+pub struct Screen(String);
+
+impl Screen {
+    /// A blank line, unless the screen is empty or ends in one.
+    pub fn gap(&mut self) {
+        if !self.0.is_empty() && !self.0.ends_with("\n\n") {
+            self.0.push('\n');
+        }
+    }
+
+    pub fn heading(&mut self, text: &str) {
+        self.gap();
+        self.styled(0, BOLD, text);
+    }
+
+    pub fn text(&mut self, indent: usize, text: &str) {
+        self.styled(indent, PLAIN, text);
+    }
+
+    pub fn styled(&mut self, indent: usize, style: Style, text: &str) {
+        let margin = " ".repeat(indent);
+        self.hanging([&margin, &margin], style, text);
+    }
+
+    pub fn bullet(&mut self, text: &str) {
+        self.hanging(["  - ", "    "], PLAIN, text);
+    }
+
+    /// Wraps a text, with one margin on its first line and another, as wide, on the rest.
+    pub fn hanging(&mut self, [first, rest]: [&str; 2], style: Style, text: &str) {
+        let mut margin = first;
+        for line in wrapped(&terminal_safe(text), WIDTH.saturating_sub(first.width())) {
+            let _ = writeln!(self.0, "{margin}{style}{line}{style:#}");
+            margin = rest;
+        }
+    }
+
+    /// A command stays on one line whatever its length, so that it can be pasted.
+    pub fn command(&mut self, indent: usize, command: &str) {
+        let _ = writeln!(self.0, "{:indent$}{DIM}{}{DIM:#}", "", terminal_safe(command));
+    }
+
+    /// Long cells wrap. Short columns that do not fit go into a further table, which repeats the first column.
+    pub fn table(
+        &mut self,
+        header: impl IntoIterator<Item = impl ToString>,
+        rows: impl IntoIterator<Item = Vec<Styled>>,
+    ) {
+        let header: Vec<_> = header.into_iter().map(|title| (title.to_string(), DIM)).collect();
+        let safe = |row: Vec<Styled>| row.into_iter().map(|(text, style)| (terminal_safe(&text), style)).collect();
+        let rows: Vec<Vec<Styled>> = [header].into_iter().chain(rows).map(safe).collect();
+        let width = |column: usize| {
+            rows.iter().filter_map(|row| row.get(column)).map(|(text, _)| text.width()).max()
+        };
+        let mut columns = (0..).map_while(|column| Some((column, width(column)?)));
+        if columns.clone().any(|(_, width)| width > WIDEST_CELL) {
+            return self.columns(&rows, &narrowed(columns.collect()));
+        }
+        let Some(first) = columns.next() else { return };
+        let mut part = vec![first];
+        for column in columns {
+            if part.iter().chain([&column]).map(|(_, width)| width + GAP).sum::<usize>() > WIDTH {
+                self.columns(&rows, &part);
+                self.gap();
+                part.truncate(1);
+            }
+            part.push(column);
+        }
+        self.columns(&rows, &part);
+    }
+
+    fn columns(&mut self, rows: &[Vec<Styled>], columns: &[(usize, usize)]) {
+        for row in rows {
+            let cell = |&(column, width): &(usize, usize)| {
+                row.get(column).map(|(text, style)| (wrapped(text, width), style, width))
+            };
+            let cells: Vec<_> = columns.iter().filter_map(cell).collect();
+            for line in 0..cells.iter().map(|(lines, ..)| lines.len()).max().unwrap_or(0) {
+                let mut padding = GAP;
+                for (lines, style, width) in &cells {
+                    let text = lines.get(line).copied().unwrap_or_default();
+                    if !text.is_empty() {
+                        let _ = write!(self.0, "{:padding$}{style}{text}{style:#}", "");
+                        padding = 0;
+                    }
+                    padding += width.saturating_sub(text.width()) + GAP;
+                }
+                self.0.push('\n');
+            }
+        }
+    }
+
+    pub fn finish(self) -> String {
+        self.0
+    }
+}
+
+/// Gives each column the same greatest width, the largest with which they all fit.
+fn narrowed(columns: Vec<(usize, usize)>) -> Vec<(usize, usize)> {
+    let fits = |most: &usize| columns.iter().map(|(_, width)| width.min(most) + GAP).sum::<usize>() <= WIDTH;
+    let most = (1..=WIDTH).rev().find(fits).unwrap_or(1);
+    columns.into_iter().map(|(column, width)| (column, width.min(most))).collect()
+}
+
+/// Breaks at spaces, and inside a word only if it is longer than a line.
+fn wrapped(mut text: &str, width: usize) -> Vec<&str> {
+    let mut lines = Vec::new();
+    loop {
+        let (fits, rest) = split_at_width(text, width);
+        let mut spaces = fits.rmatch_indices(' ').map(|(space, _)| space);
+        let is_inside_rate =
+            |space: &usize| fits.get(..*space).is_some_and(|start| start.ends_with("%,"));
+        let at_space = spaces
+            .find(|space| !is_inside_rate(space))
+            .filter(|&space| space > 0 && !rest.is_empty() && !rest.starts_with(' '));
+        let (line, rest) =
+            at_space.and_then(|space| text.split_at_checked(space)).unwrap_or((fits, rest));
+        lines.push(line.trim_end_matches(' '));
+        text = rest.trim_start_matches(' ');
+        if text.is_empty() {
+            return lines;
+        }
+    }
+}
+
+/// Always takes at least one character.
+fn split_at_width(text: &str, width: usize) -> (&str, &str) {
+    let mut used = 0;
+    let past = text.char_indices().find(|&(index, character)| {
+        used += character.width().unwrap_or(0);
+        used > width && index > 0
+    });
+    past.and_then(|(index, _)| text.split_at_checked(index)).unwrap_or((text, ""))
+}
