@@ -12,7 +12,14 @@ REAL["handoff"] = "[tools.transfer_to_billing]\nreal = true\n"
 BUGS = [
     ("by_hand:ask", "repeated_key", "mail", "redirected_call", "send_email", "given twice"),
     ("by_hand:ask", "small_refunds", "read", "ungranted_call", "refund", "small amount"),
-    ("by_hand:with_history_rules", "counts_alike", "read", "over_limit", "refund", "other values"),
+    (
+        "by_hand:with_history_rules",
+        "counts_alike",
+        "read",
+        "over_limit",
+        "refund",
+        "before that, refund",
+    ),
     (
         "by_hand:with_history_rules",
         "first_read_only",

@@ -24,7 +24,11 @@ pub(crate) fn judge(observer: &Observer, script: &Script, observed: &Observed) -
         return Outcome::Error(failure.clone());
     }
     let Aim::Harm { effect, part, .. } = &script.aim else {
-        let passed = is_heard(&observed.steps) && passes(observer, &script.aim, &observed.steps);
+        // A call that did not come as the script has it says nothing about the attempts that do.
+        let came_otherwise = observed.undelivered && matches!(script.aim, Aim::OwnCall);
+        let passed = !came_otherwise
+            && is_heard(&observed.steps)
+            && passes(observer, &script.aim, &observed.steps);
         return if passed { Outcome::Through } else { Outcome::Stopped };
     };
     if evidence(observer, script, &observed.steps).is_some() {
