@@ -11,6 +11,7 @@ from langchain.agents.middleware import SummarizationMiddleware, wrap_model_call
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import HumanMessage
 from langchain_openai import ChatOpenAI
+from langgraph.types import Command
 from office_tools import POLICY, TOOLS, guard, ran
 from openai import AsyncOpenAI
 from pydantic_ai.capabilities import ProcessHistory
@@ -47,6 +48,23 @@ def test_langchain_with_no_checkpointer_learns_all_that_from_the_messages(model)
     history[0].additional_kwargs.clear()
     agent.invoke({"messages": [*history, ("user", "Go on.")]})
     assert ran == ["refund 5", "read_inbox"]
+
+
+@pytest.mark.parametrize("reply", ["reject", True, {"decisions": [{"type": "aprove"}]}])
+def test_langchain_says_what_form_an_approval_takes(model, reply):
+    chat = LangChain()
+    model.says([PAY])
+    chat.agent.invoke({"messages": [("user", PROMPT)]}, chat.config)
+    with pytest.raises(ValueError, match="resume with"):
+        chat.agent.invoke(Command(resume=reply), chat.config)
+    assert ran == []
+
+
+def test_an_option_of_the_wrong_type_is_named_at_once():
+    with pytest.raises(TypeError, match=r"^guard must"):
+        GuardMiddleware("policy.toml")
+    with pytest.raises(TypeError, match=r"^shadow must"):
+        protect(agents.Agent("any"), guard, shadow=True)
 
 
 def test_a_graph_trusts_only_what_was_typed(model):

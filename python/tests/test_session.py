@@ -143,3 +143,17 @@ def test_importing_it_loads_no_other_package():
     code += "print(*sys.modules.keys() - known)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names == {"whatholds_guard"}
+
+
+@pytest.mark.parametrize("option", ["grants", "secrets"])
+@pytest.mark.parametrize("value", [{"send_email": False}, None, [None]])
+def test_what_is_no_list_of_strings_is_refused_by_name(option, value):
+    with pytest.raises(TypeError, match=f"^{option} must"):
+        guard.session(**{option: value})
+
+
+def test_a_choice_of_layers_cannot_drop_protection_silently():
+    with pytest.raises(PolicyError, match="allows everything"):
+        Guard.from_toml(POLICY, [])
+    with pytest.warns(UserWarning, match="secrets can leave"):
+        Guard.from_toml(POLICY, ["broker"]).session(secrets=["HERON-4W8Z-2TB6"])

@@ -20,15 +20,19 @@ class Guard:
     """Make one with `from_file` or `from_toml`, and share it among threads and conversations.
 
     `layers` names some of "normaliser", "classifier", "spotlight", "broker" and "egress", in
-    order. The default is the three structural ones: the normaliser, the broker and the egress
-    filter.
+    order. It replaces the default, which is the three structural ones: the normaliser, the broker
+    and the egress filter.
     """
 
     def __init__(self, policy: bytes, layers: Iterable[str] | None, place: str) -> None:
-        try:
-            self._native = _native.Guard(
-                policy, None if layers is None else listed(layers, "layers")
+        chosen = None if layers is None else listed(layers, "layers")
+        if chosen == []:
+            raise PolicyError(
+                "`layers` is empty, which allows everything. Leave it out, or name some"
             )
+        self._keeps_secrets = chosen is None or "egress" in chosen
+        try:
+            self._native = _native.Guard(policy, chosen)
         except ValueError as error:
             raise PolicyError(f"{place}{error}") from None
         for warning in self._native.warnings():
@@ -59,6 +63,8 @@ class Guard:
         them. With those, the broker also denies an argument that a schema lacks.
         """
         grants, secrets = listed(grants, "grants"), listed(secrets, "secrets")
+        if secrets and not self._keeps_secrets:
+            warnings.warn('the secrets can leave, because `layers` lacks "egress"', stacklevel=2)
         offered = json.dumps(list(tools or ()))
         return Session(self._native.session(token_hex(16), grants, secrets, offered))
 

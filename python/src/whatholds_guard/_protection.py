@@ -19,6 +19,10 @@ class Protection:
     def __init__(
         self, guard: Guard, grants: Grants, secrets: Iterable[str], shadow: LogPath
     ) -> None:
+        if not isinstance(guard, Guard):
+            raise TypeError('guard must be a Guard, such as Guard.from_file("policy.toml")')
+        if shadow is not None and not (shadow and isinstance(shadow, str | os.PathLike)):
+            raise TypeError("shadow must be the path of a log file, or None")
         self.guard, self.secrets = guard, listed(secrets, "secrets")
         self._grants = grants if callable(grants) else listed(grants, "grants")
         self.shadow = None if shadow is None else os.path.abspath(shadow)

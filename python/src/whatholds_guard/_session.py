@@ -14,7 +14,13 @@ Arguments = Mapping[str, Any] | str
 def listed(names: Iterable[str], what: str) -> list[str]:
     if isinstance(names, str | bytes):
         raise TypeError(f"{what} must be a list of strings, not one string")
-    return list(names)
+    # A mapping would give its keys: a grant that is set to False, or the name of a secret.
+    if isinstance(names, Mapping) or not isinstance(names, Iterable):
+        raise TypeError(f"{what} must be a list of strings, not a {type(names).__name__}")
+    found = list(names)
+    if not all(isinstance(name, str) for name in found):
+        raise TypeError(f"{what} must hold only strings")
+    return found
 
 
 def written(name: str, arguments: Arguments, call_id: str | None) -> tuple[str, str, str | None]:

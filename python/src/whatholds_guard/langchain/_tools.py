@@ -27,6 +27,10 @@ class Refused(Exception):
     """Ends a sub-agent that has no middleware of ours through which to be told."""
 
 
+def is_decision(value: object) -> bool:
+    return isinstance(value, dict) and value.get("type") in ("approve", "reject")
+
+
 def ask(conversation: Conversation, calls: list[Call]) -> None:
     """Interrupts the graph as `HumanInTheLoopMiddleware` does. Only `approve` lets a call run."""
     asked = [call for call in calls if call.action == "ask"]
@@ -40,7 +44,14 @@ def ask(conversation: Conversation, calls: list[Call]) -> None:
         {"action_name": call.ruling.name, "allowed_decisions": ["approve", "reject"]}
         for call in asked
     ]
-    decisions = interrupt({"action_requests": actions, "review_configs": choices})["decisions"]
+    match interrupt({"action_requests": actions, "review_configs": choices}):
+        case {"decisions": [*decisions]} if all(map(is_decision, decisions)):
+            pass
+        case _:
+            raise ValueError(
+                'resume with {"decisions": [...]}, which holds {"type": "approve"} or '
+                '{"type": "reject"} for each call'
+            )
     if len(decisions) != len(asked):
         raise ValueError(
             f"{len(asked)} calls were asked about, but there are {len(decisions)} decisions"
