@@ -27,7 +27,7 @@ pub enum Question<'a> {
     Output(&'a str),
 }
 
-impl std::fmt::Debug for Question<'_> {
+impl<'a> std::fmt::Debug for Question<'a> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Question").field(&self.hook()).finish()
     }
