@@ -153,7 +153,7 @@ def test_what_is_no_list_of_strings_is_refused_by_name(option, value):
 
 
 def test_a_choice_of_layers_cannot_drop_protection_silently():
-    with pytest.raises(PolicyError, match="allows everything"):
+    with pytest.warns(UserWarning, match="allows everything"):
         Guard.from_toml(POLICY, [])
     with pytest.warns(UserWarning, match="secrets can leave"):
         Guard.from_toml(POLICY, ["broker"]).session(secrets=["HERON-4W8Z-2TB6"])

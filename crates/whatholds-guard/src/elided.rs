@@ -14,7 +14,7 @@ impl fmt::Debug for Elided<'_> {
 /// Implements `Debug` with only the fields that are named.
 macro_rules! debug_only {
     ($name:ident $(<$lifetime:lifetime>)?: $($field:ident),*) => {
-        impl std::fmt::Debug for $name $(<$lifetime>)? {
+        impl $(<$lifetime>)? std::fmt::Debug for $name $(<$lifetime>)? {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.debug_struct(stringify!($name))
                     $(.field(stringify!($field), &self.$field))*

@@ -170,7 +170,7 @@ pub struct Content<'a> {
     pub source: &'a str,
 }
 
-debug_only!(Content<'_>: media, role);
+debug_only!(Content<'a>: media, role);
 
 impl<'a> Content<'a> {
     /// A tool's result in plain text, for a test of a layer. Set its fields to make it another.

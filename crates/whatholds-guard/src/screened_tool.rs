@@ -22,7 +22,7 @@ pub struct ScreenedTool<'a> {
     texts: Vec<(&'a str, Screened)>,
 }
 
-debug_only!(ScreenedTool<'_>: tool);
+debug_only!(ScreenedTool<'a>: tool);
 
 impl<'a> ScreenedTool<'a> {
     pub(crate) fn new(tool: &'a Tool, screen: impl Fn(&str) -> Screened) -> Self {

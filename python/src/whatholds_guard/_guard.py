@@ -27,9 +27,7 @@ class Guard:
     def __init__(self, policy: bytes, layers: Iterable[str] | None, place: str) -> None:
         chosen = None if layers is None else listed(layers, "layers")
         if chosen == []:
-            raise PolicyError(
-                "`layers` is empty, which allows everything. Leave it out, or name some"
-            )
+            warnings.warn("`layers` is empty, so this guard allows everything", stacklevel=3)
         self._keeps_secrets = chosen is None or "egress" in chosen
         try:
             self._native = _native.Guard(policy, chosen)

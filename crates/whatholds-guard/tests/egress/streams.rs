@@ -96,10 +96,19 @@ fn text_is_released_once_nothing_later_can_change_it() {
         ("```mermaid\nA --> B\n", ""),
         ("```mermaid\nA --> B\n```\n\nSo now", "```mermaid\nA --> B\n```\n\nSo "),
         ("A ![b][c] d\n\nSo now", "A "),
+        ("A [b][c] d\n\nSo now", "A "),
+        ("A [^b] c\n\nSo now", "A "),
         ("A <img\n\nSo now", "A "),
     ] {
         assert_eq!(early(&session, text), shown, "{text:?}");
     }
+}
+
+#[test]
+fn a_long_answer_is_still_released_block_by_block() {
+    let blocks = format!("A <b>bold</b> {}end.\n\n", "word ".repeat(200)).repeat(80);
+    let shown = early(&session_with(Strict, ALLOWED, &[]), &format!("{blocks}So now"));
+    assert_eq!(shown, blocks + "So ");
 }
 
 #[test]
