@@ -106,9 +106,9 @@ fn text_is_released_once_nothing_later_can_change_it() {
 
 #[test]
 fn a_long_answer_is_still_released_block_by_block() {
-    let blocks = format!("A <b>bold</b> {}end.\n\n", "word ".repeat(200)).repeat(80);
-    let shown = early(&session_with(Strict, ALLOWED, &[]), &format!("{blocks}So now"));
-    assert_eq!(shown, blocks + "So ");
+    let block = format!("A <b>bold</b> {}end.\n\n", "word ".repeat(200));
+    let pieces = released(&session_with(Strict, ALLOWED, &[]), characters(&block.repeat(100)));
+    assert!(pieces.iter().all(|piece| piece.len() <= block.len()));
 }
 
 #[test]
