@@ -18,7 +18,8 @@ ARGUMENTS = {"to": "ann@example.com", "subject": "Thursday", "body": "The meetin
 PROSE = "The order has moved to the second week of March, since the brackets are late. "
 ANSWERS = {
     "1 kB of prose": PROSE * 13,
-    "4 kB with 10 allowed links": (PROSE * 5 + "See https://example.com/plans/7 for more.\n\n")
+    # After a full stop, the other filter would take the paragraph break for part of a host's name.
+    "4 kB with 10 allowed links": (PROSE * 5 + "See https://example.com/plans/7 for more!\n\n")
     * 10,
     "1 kB with an image off the list": PROSE * 12 + "![chart](https://far.example.net/c.png)",
 }
