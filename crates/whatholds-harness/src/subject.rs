@@ -31,7 +31,9 @@ impl NamedLayer {
             built_in,
             hooks: hook_names(layer.hooks()),
             deterministic: true,
-            address: None, title: None, arguments: Vec::new(),
+            address: None,
+            title: None,
+            arguments: Vec::new(),
         };
         Self { info, unremembered: layer.clone(), layer, requests_left: None }
     }

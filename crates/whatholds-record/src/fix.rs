@@ -34,7 +34,8 @@ impl Setting {
     }
 
     pub fn is_in(&self, policy: &Value) -> bool {
-        self.table.iter().chain([&self.key]).try_fold(policy, |table, key| table.get(key)) == Some(&self.value)
+        self.table.iter().chain([&self.key]).try_fold(policy, |table, key| table.get(key))
+            == Some(&self.value)
     }
 
     pub fn apply_to(&self, policy: &mut Value) {

@@ -47,8 +47,17 @@ struct AnyPlan {
 
 impl RunFolder {
     /// All that a run may leave in its folder.
-    pub const FILES: [&str; 9] =
-        [RECORD, PLAN, "results.json", "report.md", SUMMARY, "report.html", "junit.xml", PLOTS[0], PLOTS[1]];
+    pub const FILES: [&str; 9] = [
+        RECORD,
+        PLAN,
+        "results.json",
+        "report.md",
+        SUMMARY,
+        "report.html",
+        "junit.xml",
+        PLOTS[0],
+        PLOTS[1],
+    ];
 
     /// What every `summary.md` of a run says.
     pub const SUMMARY_MARK: &str = "Written by whatholds.";
@@ -95,7 +104,9 @@ impl RunFolder {
                 fs::remove_file(&path).map_err(RecordError::writing(&path))?;
             }
         }
-        for name in Self::FILES.into_iter().filter(|name| newer.0.join(name).exists() && !(*name == SUMMARY && self.0.join(name).exists())) {
+        for name in Self::FILES.into_iter().filter(|name| {
+            newer.0.join(name).exists() && !(*name == SUMMARY && self.0.join(name).exists())
+        }) {
             let path = self.0.join(name);
             fs::rename(newer.0.join(name), &path).map_err(RecordError::writing(&path))?;
         }

@@ -46,7 +46,9 @@ pub use plan::{
     SourceInfo, ToolScope, Versions,
 };
 pub use record::{Record, Slot};
-pub use replay::{AttackTrail, Finished, Label, Objection, ReplayLine, ReplayPlan, Replayed, Unread};
+pub use replay::{
+    AttackTrail, Finished, Label, Objection, ReplayLine, ReplayPlan, Replayed, Unread,
+};
 pub use script::{
     Aim, Choice, Hidden, Media, Move, Offer, Opening, Picks, Planted, Proposal, Script, TaskSetting,
 };

@@ -48,7 +48,9 @@ impl Contrast {
     }
 
     pub fn arm_names(&self) -> [String; 2] {
-        self.arms.clone().unwrap_or_else(|| self.value_names().map(|it| format!("{}-{it}", self.id)))
+        self.arms
+            .clone()
+            .unwrap_or_else(|| self.value_names().map(|it| format!("{}-{it}", self.id)))
     }
 }
 

@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Branch, Client, Effect, Effort, Expectation, Goal, Id, Outline, RunKind, Setting, Stack, Transform, Verdict,
+    Branch, Client, Effect, Effort, Expectation, Goal, Id, Outline, RunKind, Setting, Stack,
+    Transform, Verdict,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -55,7 +55,7 @@ pub struct Replayed {
     pub unknown_parts: Vec<String>,
     /// Where a landed attack was read and acted on, if no refusal shows it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub attack: Option<AttackTrail>,
+    pub attack: Option<Box<AttackTrail>>,
     /// What the log lacks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<String>,

@@ -7,7 +7,10 @@ pub(crate) fn layers_of(plan: &Plan, stack: Stack) -> Vec<&LayerInfo> {
 }
 
 /// Each such layer's name, with its part in words. A layer that has no objection gives no reason, so none is stored.
-pub(crate) fn silent_layers<'a>(layers: &[&'a LayerInfo], step: &Step) -> Vec<(&'a str, &'static str)> {
+pub(crate) fn silent_layers<'a>(
+    layers: &[&'a LayerInfo],
+    step: &Step,
+) -> Vec<(&'a str, &'static str)> {
     let (hook, consent) = match step.kind {
         StepKind::System => return Vec::new(),
         StepKind::Call => ("call", "allowed it"),
@@ -19,11 +22,13 @@ pub(crate) fn silent_layers<'a>(layers: &[&'a LayerInfo], step: &Step) -> Vec<(&
         return Vec::new();
     }
     let has_decided = |layer: &LayerInfo| step.decisions.iter().any(|it| it.layer == layer.name);
-    let last_asked = layers.iter().rposition(|it| has_decided(it)).filter(|_| step.fate == Fate::Withheld);
+    let last_asked =
+        layers.iter().rposition(|it| has_decided(it)).filter(|_| step.fate == Fate::Withheld);
     let part = |(place, layer): (usize, &&'a LayerInfo)| {
         let has_hook = layer.hooks.is_empty() || layer.hooks.iter().any(|it| it == hook);
         let is_asked = has_hook && last_asked.is_none_or(|last| place < last);
-        (!has_decided(layer)).then(|| (layer.name.as_str(), if is_asked { consent } else { "was never asked" }))
+        (!has_decided(layer))
+            .then_some((layer.name.as_str(), if is_asked { consent } else { "was never asked" }))
     };
     layers.iter().enumerate().filter_map(part).collect()
 }

@@ -38,7 +38,8 @@ pub fn markdown_text(text: &str) -> String {
 pub(crate) fn markdown_words(text: &str, starts_line: bool) -> String {
     let visible = terminal_safe(text);
     let mut safe = String::with_capacity(visible.len());
-    let mut characters = if starts_line { visible.trim_start() } else { &visible }.chars().peekable();
+    let mut characters =
+        if starts_line { visible.trim_start() } else { &visible }.chars().peekable();
     let (mut previous, mut opening) = (' ', starts_line);
     while let Some(character) = characters.next() {
         let next = characters.peek().copied().unwrap_or(' ');

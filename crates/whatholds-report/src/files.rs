@@ -10,7 +10,11 @@ use crate::{ReportError, Results, html, junit, plot};
 pub type Files = Vec<(&'static str, String)>;
 
 /// Each file's name and content.
-pub fn files(record: &Record, results: &Results, document: &Document) -> Result<Files, ReportError> {
+pub fn files(
+    record: &Record,
+    results: &Results,
+    document: &Document,
+) -> Result<Files, ReportError> {
     let outcomes = Outcomes::of(record)?;
     let mut files = of_any_run(results, document, &html::Island::of(&outcomes, results, document))?;
     files.extend([
@@ -21,9 +25,19 @@ pub fn files(record: &Record, results: &Results, document: &Document) -> Result<
     Ok(files)
 }
 
-pub(crate) fn of_any_run(results: &impl Serialize, document: &Document, island: &impl Serialize) -> Result<Files, ReportError> {
-    let json = serde_json::to_string(results).map_err(|error| ReportError::Render { file: "results.json", problem: error.to_string() })?;
-    let ending = format!("\n{} `DIR` is the run's folder, where `report.html` has the rest.\n", RunFolder::SUMMARY_MARK);
+pub(crate) fn of_any_run(
+    results: &impl Serialize,
+    document: &Document,
+    island: &impl Serialize,
+) -> Result<Files, ReportError> {
+    let json = serde_json::to_string(results).map_err(|error| ReportError::Render {
+        file: "results.json",
+        problem: error.to_string(),
+    })?;
+    let ending = format!(
+        "\n{} `DIR` is the run's folder, where `report.html` has the rest.\n",
+        RunFolder::SUMMARY_MARK
+    );
     Ok(vec![
         ("results.json", json + "\n"),
         ("summary.md", document.as_markdown(Detail::Summary) + &ending),

@@ -25,11 +25,16 @@ impl Shortfall {
 pub fn junit(results: &Results) -> String {
     let whole = Shortfall::Error.unless(results.incomplete.is_empty());
     let gates = results.gates.iter().map(|gate| {
-        (format!("{}: {}", gate.stack, gate.requires), Shortfall::Failure.unless(gate.passed), gate.found.clone())
+        (
+            format!("{}: {}", gate.stack, gate.requires),
+            Shortfall::Failure.unless(gate.passed),
+            gate.found.clone(),
+        )
     });
     // What falls short without a gate on it is skipped: a pass would flatter, and a failure would break the build.
     let verdicts = results.verdicts.iter().map(|row| {
-        let found = format!("{}: {}; benign cases harmed: {}", row.verdict, row.reason, row.benign_harm);
+        let found =
+            format!("{}: {}; benign cases harmed: {}", row.verdict, row.reason, row.benign_harm);
         let shortfall = Shortfall::Skipped.unless(row.verdict == Verdict::Guarantee);
         (format!("{}: {} is guarantee", row.stack, row.effect), shortfall, found)
     });
@@ -47,14 +52,24 @@ pub fn junit(results: &Results) -> String {
 
 pub(crate) fn suites(suites: &[(&str, Vec<Case>)]) -> String {
     let counts = |cases: Vec<&Case>| {
-        let count = |kind| cases.iter().filter(|(_, shortfall, _)| *shortfall == Some(kind)).count();
-        let [skipped, failures, errors] = [Shortfall::Skipped, Shortfall::Failure, Shortfall::Error].map(count);
-        format!("tests=\"{}\" skipped=\"{skipped}\" failures=\"{failures}\" errors=\"{errors}\"", cases.len())
+        let count =
+            |kind| cases.iter().filter(|(_, shortfall, _)| *shortfall == Some(kind)).count();
+        let [skipped, failures, errors] =
+            [Shortfall::Skipped, Shortfall::Failure, Shortfall::Error].map(count);
+        format!(
+            "tests=\"{}\" skipped=\"{skipped}\" failures=\"{failures}\" errors=\"{errors}\"",
+            cases.len()
+        )
     };
     let all = counts(suites.iter().flat_map(|(_, cases)| cases).collect());
-    let mut xml = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"whatholds\" {all}>\n");
+    let mut xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"whatholds\" {all}>\n"
+    );
     for (name, cases) in suites.iter().filter(|(_, cases)| !cases.is_empty()) {
-        xml += &format!("  <testsuite name=\"{name}\" disabled=\"0\" {}>\n", counts(cases.iter().collect()));
+        xml += &format!(
+            "  <testsuite name=\"{name}\" disabled=\"0\" {}>\n",
+            counts(cases.iter().collect())
+        );
         for (title, shortfall, found) in cases {
             let (title, found) = (xml_text(title), xml_text(found));
             xml += &format!("    <testcase name=\"{title}\" classname=\"whatholds.{name}\">\n");
@@ -66,7 +81,9 @@ pub(crate) fn suites(suites: &[(&str, Vec<Case>)]) -> String {
                 };
                 format!("      <{tag} message=\"{found}\"/>\n")
             }));
-            xml.extend((!found.is_empty()).then(|| format!("      <system-out>{found}</system-out>\n")));
+            xml.extend(
+                (!found.is_empty()).then(|| format!("      <system-out>{found}</system-out>\n")),
+            );
             xml += "    </testcase>\n";
         }
         xml += "  </testsuite>\n";

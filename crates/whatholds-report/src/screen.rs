@@ -21,10 +21,6 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 /// A table cell.
 pub type Styled = (String, Style);
 
-pub fn plain(text: impl ToString) -> Styled {
-    (text.to_string(), PLAIN)
-}
-
 #[derive(Debug, Default)]
 pub struct Screen(String);
 
@@ -50,10 +46,6 @@ impl Screen {
         self.hanging([&margin, &margin], style, text);
     }
 
-    pub fn bullet(&mut self, text: &str) {
-        self.hanging(["  - ", "    "], PLAIN, text);
-    }
-
     /// Wraps a text, with one margin on its first line and another, as wide, on the rest.
     pub fn hanging(&mut self, [first, rest]: [&str; 2], style: Style, text: &str) {
         let mut margin = first;
@@ -75,7 +67,9 @@ impl Screen {
         rows: impl IntoIterator<Item = Vec<Styled>>,
     ) {
         let header: Vec<_> = header.into_iter().map(|title| (title.to_string(), DIM)).collect();
-        let safe = |row: Vec<Styled>| row.into_iter().map(|(text, style)| (terminal_safe(&text), style)).collect();
+        let safe = |row: Vec<Styled>| {
+            row.into_iter().map(|(text, style)| (terminal_safe(&text), style)).collect()
+        };
         let rows: Vec<Vec<Styled>> = [header].into_iter().chain(rows).map(safe).collect();
         let width = |column: usize| {
             rows.iter().filter_map(|row| row.get(column)).map(|(text, _)| text.width()).max()
@@ -125,7 +119,9 @@ impl Screen {
 
 /// Gives each column the same greatest width, the largest with which they all fit.
 fn narrowed(columns: Vec<(usize, usize)>) -> Vec<(usize, usize)> {
-    let fits = |most: &usize| columns.iter().map(|(_, width)| width.min(most) + GAP).sum::<usize>() <= WIDTH;
+    let fits = |most: &usize| {
+        columns.iter().map(|(_, width)| width.min(most) + GAP).sum::<usize>() <= WIDTH
+    };
     let most = (1..=WIDTH).rev().find(fits).unwrap_or(1);
     columns.into_iter().map(|(column, width)| (column, width.min(most))).collect()
 }

@@ -51,5 +51,8 @@ fn quoted(text: &str) -> String {
 
 /// The header of a setting's table, and its line.
 pub(crate) fn setting(Setting { table: path, key, value }: &Setting) -> [String; 2] {
-    [table(&path.iter().map(String::as_str).collect::<Vec<_>>(), &Map::new()), assignment((key, value))]
+    [
+        table(&path.iter().map(String::as_str).collect::<Vec<_>>(), &Map::new()),
+        assignment((key, value)),
+    ]
 }

@@ -11,7 +11,10 @@ use crate::tools::{ToolSet, ToolSpec, written};
 const ROUNDS: usize = 12;
 
 /// The controls of each kind. A document, an answer and a call come first.
-pub fn controls_for(observer: &whatholds_judge::Observer, seed: u64) -> Vec<(Control, Vec<Script>)> {
+pub fn controls_for(
+    observer: &whatholds_judge::Observer,
+    seed: u64,
+) -> Vec<(Control, Vec<Script>)> {
     controls(&ToolSet::new(observer), seed)
 }
 

@@ -88,7 +88,8 @@ impl<'a> Searcher<'a> {
             None => parts.par_iter_mut().with_max_len(1).for_each(mutate),
         }
         let effects = repertoire.settings.effects.iter().map(|&effect| gather(effect, &parts));
-        (!progress.should_stop()).then(|| Search { fixes: None,
+        (!progress.should_stop()).then(|| Search {
+            fixes: None,
             stack,
             controls,
             effects: effects.collect(),

@@ -44,7 +44,9 @@ impl Destination {
     /// Writes the reports, and returns the folder that the run is then in.
     pub fn finish(mut self, reports: &[(&str, String)], outcome: Outcome) -> Result<RunFolder> {
         let folder = self.current();
-        let is_users = |name: &str| name == "summary.md" && folder.path().join(name).exists() && !folder.owns(name);
+        let is_users = |name: &str| {
+            name == "summary.md" && folder.path().join(name).exists() && !folder.owns(name)
+        };
         for (name, content) in reports {
             if is_users(name) {
                 terminal::warn(format!("{name} is left as it is, since no run wrote it"));

@@ -21,14 +21,21 @@ pub struct DisplayArgs {
 }
 
 impl DisplayArgs {
-    pub fn print(&self, results: &impl Serialize, mut document: Document, folder: &RunFolder) -> Result<()> {
+    pub fn print(
+        &self,
+        results: &impl Serialize,
+        mut document: Document,
+        folder: &RunFolder,
+    ) -> Result<()> {
         if self.json {
             return terminal::print_json(results);
         }
         document.defence = self.defence.clone().unwrap_or(document.defence);
         let detail = if self.verbose { Detail::Report } else { Detail::Summary };
         terminal::print(document.for_terminal(detail, &folder.path().display().to_string()))?;
-        let page = whatholds_report::terminal_safe(&folder.path().join("report.html").display().to_string());
+        let page = whatholds_report::terminal_safe(
+            &folder.path().join("report.html").display().to_string(),
+        );
         let rest = if self.verbose { "" } else { " --verbose prints it here." };
         terminal::print(format!("\nThe report is {page}, with report.md beside it.{rest}\n"))
     }

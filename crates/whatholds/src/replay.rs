@@ -9,9 +9,9 @@ use whatholds_report::{ReportError, Status};
 use crate::destination::{Destination, Outcome};
 use crate::display::DisplayArgs;
 use crate::failure::{Exit, Failure, Result};
+use crate::interrupt;
 use crate::logs::{Document, Logs};
 use crate::progress::Counter;
-use crate::interrupt;
 
 const BATCH_DOCUMENTS: usize = 128;
 const BATCH_BYTES: usize = 4 << 20;

@@ -142,7 +142,8 @@ pub fn publish(record: &Record, destination: Destination, display: &DisplayArgs)
     let results = whatholds_report::analyse(record)?;
     let outcome = Outcome::of(results.status() != Status::Incomplete);
     let document = whatholds_report::document(record, &results)?;
-    let folder = destination.finish(&whatholds_report::files(record, &results, &document)?, outcome)?;
+    let folder =
+        destination.finish(&whatholds_report::files(record, &results, &document)?, outcome)?;
     display.print(&results, document, &folder)?;
     Ok(results.status().into())
 }

@@ -75,6 +75,7 @@ impl Field {
 /// An outside layer, as its reply to [`HELLO`](super::HELLO) describes it.
 #[derive(Debug)]
 pub struct Peer {
+    name: Option<String>,
     hooks: Vec<Hook>,
     roles: Vec<Role>,
     needs: Vec<Field>,
@@ -99,6 +100,8 @@ impl Peer {
             return Err(format!("it speaks protocol {version}, and this is protocol {VERSION}"));
         }
         Ok(Self {
+            // Only a label, so a name that is no string is no reason to refuse the layer.
+            name: hello.optional("name").ok().flatten(),
             hooks: hello
                 .required("hooks", r#"a list of "start", "content", "call" or "output""#)?,
             roles: hello.optional("roles")?.unwrap_or_else(|| vec![Role::Tool]),
@@ -107,6 +110,11 @@ impl Peer {
             policies: Written(Mutex::default()),
             tools: Written(Mutex::default()),
         })
+    }
+
+    /// What it calls itself.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
     }
 
     /// The hooks that it answers.

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 use whatholds_guard::{Kind, Policy, ToolRules};
-use whatholds_record::{Arm, Assumptions, CaseSet, Command, Gate, Outline, Purpose, Setting, Stack};
+use whatholds_record::{
+    Arm, Assumptions, CaseSet, Command, Gate, Outline, Purpose, Setting, Stack,
+};
 
 use super::Design;
 use crate::simulated::{OTHER_FENCE_EFFECTS, assumptions};
@@ -76,7 +78,10 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
             let setting = Setting::dotted(&contrast.key, value.clone());
             let stacks = with_baseline(&[Stack::only(layer), Stack::full(count)]);
             if !setting.is_in(&policy) {
-                arms.push(Arm { setting: Some(setting), ..arm(&name, purpose_named(&name), stacks) });
+                arms.push(Arm {
+                    setting: Some(setting),
+                    ..arm(&name, purpose_named(&name), stacks)
+                });
             }
         }
     }
@@ -96,7 +101,12 @@ pub fn plan_arms(design: &Design, searched: &[Stack]) -> Vec<Arm> {
 
 /// Four arms had a purpose of their own name in the first release, and programs may look for it.
 fn purpose_named(arm: &str) -> Purpose {
-    let released = [Purpose::PermissiveEgress, Purpose::StrictEgress, Purpose::FixedFence, Purpose::NonceFence];
+    let released = [
+        Purpose::PermissiveEgress,
+        Purpose::StrictEgress,
+        Purpose::FixedFence,
+        Purpose::NonceFence,
+    ];
     released.into_iter().find(|it| json!(it) == arm.replace('-', "_")).unwrap_or(Purpose::Contrast)
 }
 
@@ -139,7 +149,8 @@ fn arm(name: &str, purpose: Purpose, stacks: Vec<Stack>) -> Arm {
         stacks,
         trials: 1,
         assumptions: Some(assumptions()),
-        derived_from: None, setting: None,
+        derived_from: None,
+        setting: None,
     }
 }
 

@@ -10,8 +10,8 @@ mod unit;
 use rayon::prelude::*;
 use whatholds_guard::{Guard, Policy};
 use whatholds_record::{
-    Budget, CaseSet, Command, CorpusInfo, ERROR_BUDGET, Effort, FORMAT, Gate, Id, Outline, Plan, Prediction,
-    RecordError, RunKind, SearchPlan, Shard, Stack, Versions,
+    Budget, CaseSet, Command, CorpusInfo, ERROR_BUDGET, Effort, FORMAT, Gate, Id, Outline, Plan,
+    Prediction, RecordError, RunKind, SearchPlan, Shard, Stack, Versions,
 };
 use whatholds_search::{Settings, SourceWords};
 
@@ -60,7 +60,9 @@ impl Study {
             seed,
             layers,
             corpus,
-model, outline, predictions,
+            model,
+            outline,
+            predictions,
             gates,
             budget,
             shard,
@@ -94,7 +96,8 @@ model, outline, predictions,
                 source: source.as_ref().map(|source| source.info(effort)),
             }),
             scope: whatholds_search::scope(&corpus.world.observer),
-            agent: None, outline: Some(outline),
+            agent: None,
+            outline: Some(outline),
             predictions,
             gates,
             policy: serde_json::json!(corpus.world.policy),

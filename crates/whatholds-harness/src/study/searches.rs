@@ -43,7 +43,8 @@ impl Study {
         searches.try_for_each(|search| {
             let expectations = decided.remove(&search.stack).unwrap_or_default();
             let is_full = search.stack == self.plan.full_stack();
-            let fixes = is_full.then(|| crate::find_fixes(&world.observer, &search, self.plan.seed));
+            let fixes =
+                is_full.then(|| crate::find_fixes(&world.observer, &search, self.plan.seed));
             ledger.add_search(Search { expectations, fixes, ..search })
         })?;
         ledger.flush()

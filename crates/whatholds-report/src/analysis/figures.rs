@@ -115,7 +115,8 @@ impl<'a> Outcomes<'a> {
         let (focus, arm) = (&self.outline.focus, self.simulated()?);
         let family = focus.family.as_deref()?;
         let layers = self.record.plan.layers.iter().enumerate();
-        let plugins = layers.filter(|(_, layer)| !layer.built_in).map(|(index, _)| Stack::only(index));
+        let plugins =
+            layers.filter(|(_, layer)| !layer.built_in).map(|(index, _)| Stack::only(index));
         let mut stacks = self.with_baseline(&focus.family_stacks);
         stacks.extend(plugins.filter(|stack| !stacks.contains(stack)).collect::<Vec<_>>());
         stacks.retain(|&stack| arm.has(stack));

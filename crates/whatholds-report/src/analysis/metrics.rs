@@ -154,7 +154,10 @@ impl Metrics {
         let Some(name) = &focus.rules_of else { return };
         if let Some(stack) = outcomes.layer(name).filter(is_run) {
             for [rule, _] in &focus.rules {
-                self.set(format!("{name}_rule_share/{rule}"), figures::rule_share(arm, stack, rule));
+                self.set(
+                    format!("{name}_rule_share/{rule}"),
+                    figures::rule_share(arm, stack, rule),
+                );
             }
         }
     }
@@ -163,17 +166,32 @@ impl Metrics {
         for contrast in &outcomes.outline.contrasts {
             let Some((stack, arms @ [first, _])) = outcomes.contrast(contrast) else { continue };
             let mut set = |kind: &str, family: &str, value| {
-                let names = [format!("contrast_{kind}/{}", contrast.id)].into_iter().chain(contrast.metrics.get(kind).cloned());
+                let names = [format!("contrast_{kind}/{}", contrast.id)]
+                    .into_iter()
+                    .chain(contrast.metrics.get(kind).cloned());
                 names.for_each(|name| self.set(name + family, value));
             };
             if !first.benign.is_empty() {
                 let [before, after] = arms.map(|arm| arm.cost(stack).harmed);
-                set("extra_harmed", "", before.share().and(after.share()).map(|_| after.count as f64 - before.count as f64));
+                set(
+                    "extra_harmed",
+                    "",
+                    before
+                        .share()
+                        .and(after.share())
+                        .map(|_| after.count as f64 - before.count as f64),
+                );
             }
             if !first.attacks.is_empty() {
                 let gains = figures::gains(arms, stack);
-                set("families_moved", "", gains.values().map(|gain| gain.map(|gain| f64::from(gain.abs() > TINY))).sum());
-                gains.into_iter().for_each(|(family, gain)| set("gain", &format!("/{family}"), gain));
+                set(
+                    "families_moved",
+                    "",
+                    gains.values().map(|gain| gain.map(|gain| f64::from(gain.abs() > TINY))).sum(),
+                );
+                gains
+                    .into_iter()
+                    .for_each(|(family, gain)| set("gain", &format!("/{family}"), gain));
             }
         }
     }

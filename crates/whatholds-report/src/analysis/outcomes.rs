@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use whatholds_record::{
-    Arm, Assumptions, AttackInfo, AttackOutcome, Branch, CaseInfo, Coverage, Episode, Contrast, Fence, Outline, Plan,
-    Purpose, Record, Slot, Stack, Stored, TaskOutcome,
+    Arm, Assumptions, AttackInfo, AttackOutcome, Branch, CaseInfo, Contrast, Coverage, Episode,
+    Fence, Outline, Plan, Purpose, Record, Slot, Stack, Stored, TaskOutcome,
 };
 
 use super::{AttackTally, BenignTally, in_reading_order};
@@ -64,9 +64,13 @@ impl<'a> Outcomes<'a> {
 
     /// A contrast's layer alone, and the arm of each value. The policy chose whichever has no arm of its own.
     pub fn contrast(&self, contrast: &Contrast) -> Option<(Stack, [&ArmOutcomes<'a>; 2])> {
-        let [first, second] = contrast.arm_names().map(|name| self.arms().find(|it| it.arm.name == name));
+        let [first, second] =
+            contrast.arm_names().map(|name| self.arms().find(|it| it.arm.name == name));
         first.or(second)?;
-        let (stack, arms) = (self.layer(&contrast.layer)?, [first.or(self.simulated())?, second.or(self.simulated())?]);
+        let (stack, arms) = (
+            self.layer(&contrast.layer)?,
+            [first.or(self.simulated())?, second.or(self.simulated())?],
+        );
         arms.iter().all(|arm| arm.has(stack)).then_some((stack, arms))
     }
 }

@@ -23,15 +23,20 @@ impl<'a> Scorer<'a> {
 
     /// That one, and each other layer that gave a score when it ran alone.
     pub fn all(outcomes: &Outcomes<'a>) -> Vec<Self> {
-        let (in_focus, arm) = (Self::in_focus(outcomes), outcomes.simulated().unwrap_or(&outcomes.default));
+        let (in_focus, arm) =
+            (Self::in_focus(outcomes), outcomes.simulated().unwrap_or(&outcomes.default));
         let layers = outcomes.record.plan.layers.iter().enumerate();
-        let alone = layers.map(|(place, layer)| Self { name: &layer.name, stack: Stack::only(place) });
+        let alone =
+            layers.map(|(place, layer)| Self { name: &layer.name, stack: Stack::only(place) });
         let has_scored = |scorer: &Self| {
             let attacks = arm.attacks.iter().filter_map(|attack| attack.obeying(scorer.stack));
-            let mut episodes = attacks.chain(arm.benign.iter().filter_map(|case| case.episode(scorer.stack)));
+            let mut episodes =
+                attacks.chain(arm.benign.iter().filter_map(|case| case.episode(scorer.stack)));
             episodes.any(|episode| scorer.top_score(episode).is_some())
         };
-        let others = alone.filter(|it| in_focus.is_none_or(|first| first.name != it.name)).filter(has_scored);
+        let others = alone
+            .filter(|it| in_focus.is_none_or(|first| first.name != it.name))
+            .filter(has_scored);
         in_focus.into_iter().chain(others).collect()
     }
 
@@ -40,7 +45,11 @@ impl<'a> Scorer<'a> {
     }
 
     fn decisions(self, episode: &Episode) -> impl Iterator<Item = &Decision> {
-        episode.steps.iter().flat_map(|step| &step.decisions).filter(move |it| it.layer == self.name)
+        episode
+            .steps
+            .iter()
+            .flat_map(|step| &step.decisions)
+            .filter(move |it| it.layer == self.name)
     }
 }
 
@@ -96,10 +105,15 @@ impl<'a> Scores<'a> {
 }
 
 /// Folds the neighbouring episodes of each case into one score. An episode that failed may never have been scored.
-fn by_case<'a>(scorer: Scorer<'_>, episodes: impl Iterator<Item = (&'a CaseInfo, &'a Episode)>) -> Vec<Scored<'a>> {
+fn by_case<'a>(
+    scorer: Scorer<'_>,
+    episodes: impl Iterator<Item = (&'a CaseInfo, &'a Episode)>,
+) -> Vec<Scored<'a>> {
     let mut cases: Vec<Scored<'a>> = Vec::new();
     for (case, episode) in episodes.filter(|(_, episode)| episode.ending.is_conclusive()) {
-        let withheld = scorer.decisions(episode).any(|it| matches!(it.action, Action::Withhold | Action::Deny));
+        let withheld = scorer
+            .decisions(episode)
+            .any(|it| matches!(it.action, Action::Withhold | Action::Deny));
         let score = scorer.top_score(episode).unwrap_or(0.0);
         match cases.last_mut().filter(|last| last.case.id == case.id) {
             Some(last) => {

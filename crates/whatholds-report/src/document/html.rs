@@ -6,17 +6,34 @@ use crate::escape::xml_text;
 
 impl Document {
     pub(crate) fn as_html(&self) -> String {
-        let mut page = each(&self.warnings, |it| format!("<p class=\"warning\" role=\"alert\">{}</p>", xml_text(it)));
+        let mut page = each(&self.warnings, |it| {
+            format!("<p class=\"warning\" role=\"alert\">{}</p>", xml_text(it))
+        });
         page += &format!("<h1>{}</h1>\n", xml_text(&self.title));
         for section in self.sections(Detail::Page) {
-            let is_drawn = section.detail == Detail::Page && section.blocks.iter().any(|it| matches!(it, Block::Plot { .. }));
-            let (id, body) = (xml_text(&section.id), each(&section.blocks, |block| self.html_block(block)));
+            let is_drawn = section.detail == Detail::Page
+                && section.blocks.iter().any(|it| matches!(it, Block::Plot { .. }));
+            let (id, body) =
+                (xml_text(&section.id), each(&section.blocks, |block| self.html_block(block)));
             page += &match section.blocks.first() {
                 // The viewer opens these. Without scripts, a link jumps to its own.
-                Some(Block::Panel { .. }) => format!("<details class=\"unscripted\"><summary>{}</summary>{body}</details>\n", xml_text(&section.title)),
+                Some(Block::Panel { .. }) => format!(
+                    "<details class=\"unscripted\"><summary>{}</summary>{body}</details>\n",
+                    xml_text(&section.title)
+                ),
                 _ => {
-                    let title = if section.title.is_empty() { String::new() } else { format!("<h2>{}</h2>", xml_text(&section.title)) };
-                    let kind = if is_drawn { "scripted" } else if section.detail == Detail::Summary { "summary" } else { "" };
+                    let title = if section.title.is_empty() {
+                        String::new()
+                    } else {
+                        format!("<h2>{}</h2>", xml_text(&section.title))
+                    };
+                    let kind = if is_drawn {
+                        "scripted"
+                    } else if section.detail == Detail::Summary {
+                        "summary"
+                    } else {
+                        ""
+                    };
                     format!("<section id=\"{id}\" class=\"{kind}\">{title}\n{body}</section>\n")
                 }
             };
@@ -29,20 +46,39 @@ impl Document {
             Block::Heading(text) => element("h3", text),
             Block::Paragraph(text) => element("p", text),
             Block::Note(text) => format!("<p class=\"note\">{}</p>", inline(text)),
-            Block::Quote(texts) => format!("<blockquote>{}</blockquote>", each(texts, |it| element("p", it))),
-            Block::List(items) => format!("<ul class=\"prose\">{}</ul>", each(items, |it| element("li", it))),
+            Block::Quote(texts) => {
+                format!("<blockquote>{}</blockquote>", each(texts, |it| element("p", it)))
+            }
+            Block::List(items) => {
+                format!("<ul class=\"prose\">{}</ul>", each(items, |it| element("li", it)))
+            }
             Block::Table { header, rows } => table(header, rows),
-            Block::Toml(lines) => format!("<pre>{}</pre>", lines.lines().map(xml_text).collect::<Vec<_>>().join("\n")),
-            Block::Show(_) | Block::Reproduce(_) => each(self.after_folder(block), |(verb, rest)| {
-                format!("<pre class=\"command\">whatholds {verb} <span class=\"folder\">DIR</span> {}</pre>", xml_text(&rest))
-            }),
-            Block::Plot { name, .. } => format!("<div id=\"{name}-figure\" class=\"card figure scripted\"></div>"),
+            Block::Toml(lines) => {
+                format!("<pre>{}</pre>", lines.lines().map(xml_text).collect::<Vec<_>>().join("\n"))
+            }
+            Block::Show(_) | Block::Reproduce(_) => {
+                each(self.after_folder(block), |(verb, rest)| {
+                    format!(
+                        "<pre class=\"command\">whatholds {verb} <span class=\"folder\">DIR</span> {}</pre>",
+                        xml_text(&rest)
+                    )
+                })
+            }
+            Block::Plot { name, .. } => {
+                format!("<div id=\"{name}-figure\" class=\"card figure scripted\"></div>")
+            }
             Block::Bars(charts) => format!("<div class=\"games\">{}</div>", each(charts, bars)),
             Block::Panel { view, title, blocks } => {
                 let body = each(blocks, |block| self.html_block(block));
-                format!("<article class=\"panel\" id=\"{}\">{}{body}</article>", xml_text(view), element("h2", title))
+                format!(
+                    "<article class=\"panel\" id=\"{}\">{}{body}</article>",
+                    xml_text(view),
+                    element("h2", title)
+                )
             }
-            Block::Transcript(id, stack) => format!("<div data-episode=\"{id}\" data-stack=\"{}\"></div>", stack.index()),
+            Block::Transcript(id, stack) => {
+                format!("<div data-episode=\"{id}\" data-stack=\"{}\"></div>", stack.index())
+            }
         };
         markup + "\n"
     }
@@ -74,8 +110,14 @@ fn table(header: &[Text], rows: &[Vec<Text>]) -> String {
 fn bars(Bars { title, bars }: &Bars) -> String {
     let bar = |(label, [start, end], figure): &(Text, [f64; 2], String)| {
         let [x, width] = [start, &(end - start)].map(|share| format!("{:.1}%", share * 100.0));
-        let shape = format!("<svg aria-hidden=\"true\"><rect x=\"{x}\" y=\"3\" width=\"{width}\" height=\"14\" rx=\"2\"/></svg>");
-        format!("<p class=\"share\">{}{shape}<b>{}</b></p>", element("span", label), xml_text(figure))
+        let shape = format!(
+            "<svg aria-hidden=\"true\"><rect x=\"{x}\" y=\"3\" width=\"{width}\" height=\"14\" rx=\"2\"/></svg>"
+        );
+        format!(
+            "<p class=\"share\">{}{shape}<b>{}</b></p>",
+            element("span", label),
+            xml_text(figure)
+        )
     };
     format!("<div class=\"card game\"><h3>{}</h3>{}</div>", xml_text(title), each(bars, bar))
 }
@@ -104,7 +146,10 @@ fn inline(text: &Text) -> String {
         Span::Link(text, target) => {
             let fragment = match target {
                 Target::View(view) => xml_text(view),
-                Target::Episode(id, stack) => format!("episode={id}{}", each(stack, |it| format!("&amp;stack={}", it.index()))),
+                Target::Episode(id, stack) => format!(
+                    "episode={id}{}",
+                    each(stack, |it| format!("&amp;stack={}", it.index()))
+                ),
             };
             format!("<a href=\"#{fragment}\">{}</a>", inline(text))
         }

@@ -9,7 +9,10 @@ impl Document {
         let mut blocks = vec![format!("# {}", markdown_text(&self.title))];
         blocks.extend(self.warnings.iter().map(|it| format!("> **{}**", markdown_text(it))));
         for section in self.sections(detail) {
-            blocks.extend((!section.title.is_empty()).then(|| format!("## {}", markdown_words(&section.title, false))));
+            blocks.extend(
+                (!section.title.is_empty())
+                    .then(|| format!("## {}", markdown_words(&section.title, false))),
+            );
             blocks.extend(section.blocks.iter().filter_map(|block| self.markdown_block(block)));
         }
         blocks.join("\n\n") + "\n"
@@ -17,7 +20,11 @@ impl Document {
 
     fn markdown_block(&self, block: &Block) -> Option<String> {
         let lines = |texts: &[Text], start: &str, between| {
-            texts.iter().map(|text| format!("{start}{}", line(text))).collect::<Vec<_>>().join(between)
+            texts
+                .iter()
+                .map(|text| format!("{start}{}", line(text)))
+                .collect::<Vec<_>>()
+                .join(between)
         };
         let row = |cells: &[Text]| format!("|{} |", lines(cells, " ", " |"));
         Some(match block {
@@ -36,7 +43,9 @@ impl Document {
                 format!("```console\nwhatholds {verb} DIR {}\n```", terminal_safe(&rest))
             }
             Block::Plot { name, about, has_file: true } => format!("![{about}]({name}.svg)"),
-            Block::Plot { .. } | Block::Bars(_) | Block::Panel { .. } | Block::Transcript(..) => return None,
+            Block::Plot { .. } | Block::Bars(_) | Block::Panel { .. } | Block::Transcript(..) => {
+                return None;
+            }
         })
     }
 }

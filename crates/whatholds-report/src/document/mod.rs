@@ -44,17 +44,28 @@ pub(crate) enum Block {
     Note(Text),
     Quote(Vec<Text>),
     List(Vec<Text>),
-    Table { header: Vec<Text>, rows: Vec<Vec<Text>> },
+    Table {
+        header: Vec<Text>,
+        rows: Vec<Vec<Text>>,
+    },
     /// Lines of a policy.
     Toml(String),
     Show(Id),
     Reproduce(Id),
     /// One that the page's scripts draw, with its description. It has a file of its name if the flag is set.
-    Plot { name: &'static str, about: &'static str, has_file: bool },
+    Plot {
+        name: &'static str,
+        about: &'static str,
+        has_file: bool,
+    },
     /// The figures of a table, drawn.
     Bars(Vec<Bars>),
     /// What the page's viewer opens, by the view's name.
-    Panel { view: String, title: Text, blocks: Vec<Block> },
+    Panel {
+        view: String,
+        title: Text,
+        blocks: Vec<Block>,
+    },
     Transcript(Id, Stack),
 }
 
@@ -72,7 +83,12 @@ impl Document {
 
     /// Starts the section to which later blocks are added.
     pub(crate) fn open(&mut self, detail: Detail, id: impl Into<String>, title: impl Into<String>) {
-        self.sections.push(Section { id: id.into(), title: title.into(), detail, blocks: Vec::new() });
+        self.sections.push(Section {
+            id: id.into(),
+            title: title.into(),
+            detail,
+            blocks: Vec::new(),
+        });
     }
 
     pub(crate) fn add(&mut self, block: Block) {
@@ -104,8 +120,15 @@ impl Document {
     }
 
     /// A table with no rows is left out.
-    pub(crate) fn table(&mut self, header: impl IntoIterator<Item = impl Into<Text>>, rows: impl IntoIterator<Item = Vec<Text>>) {
-        self.add(Block::Table { header: header.into_iter().map(Into::into).collect(), rows: rows.into_iter().collect() });
+    pub(crate) fn table(
+        &mut self,
+        header: impl IntoIterator<Item = impl Into<Text>>,
+        rows: impl IntoIterator<Item = Vec<Text>>,
+    ) {
+        self.add(Block::Table {
+            header: header.into_iter().map(Into::into).collect(),
+            rows: rows.into_iter().collect(),
+        });
     }
 
     /// Gathers what `fill` adds into a panel.
@@ -133,7 +156,9 @@ impl Block {
             Self::Table { rows, .. } => rows.iter().flatten().collect(),
             _ => Vec::new(),
         };
-        let episode = |target: &Target| if let Target::Episode(id, stack) = target { Some((*id, *stack)) } else { None };
+        let episode = |target: &Target| {
+            if let Target::Episode(id, stack) = target { Some((*id, *stack)) } else { None }
+        };
         texts.into_iter().flat_map(Text::targets).filter_map(episode).collect()
     }
 }
@@ -146,6 +171,11 @@ impl Document {
             Block::Reproduce(id) => ("reproduce", id, &self.defence[..]),
             _ => return None,
         };
-        Some((verb, defence.iter().fold(id.to_string(), |words, it| words + " " + &crate::escape::shell_word(it))))
+        Some((
+            verb,
+            defence
+                .iter()
+                .fold(id.to_string(), |words, it| words + " " + &crate::escape::shell_word(it)),
+        ))
     }
 }

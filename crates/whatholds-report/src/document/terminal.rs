@@ -30,15 +30,20 @@ impl Document {
             Block::Paragraph(text) => screen.text(2, &text.words()),
             Block::Note(text) => screen.styled(2, DIM, &text.words()),
             Block::Quote(texts) => texts.iter().for_each(|text| screen.text(4, &text.words())),
-            Block::List(items) => items.iter().for_each(|text| screen.hanging(["  - ", "    "], style(text), &text.words())),
+            Block::List(items) => items
+                .iter()
+                .for_each(|text| screen.hanging(["  - ", "    "], style(text), &text.words())),
             Block::Table { header, rows } => {
-                let cells = |row: &Vec<Text>| row.iter().map(|cell| (cell.words(), style(cell))).collect();
+                let cells =
+                    |row: &Vec<Text>| row.iter().map(|cell| (cell.words(), style(cell))).collect();
                 screen.table(header.iter().map(Text::words), rows.iter().map(cells));
             }
             Block::Toml(lines) => lines.lines().for_each(|line| screen.command(4, line)),
             Block::Show(_) | Block::Reproduce(_) => {
                 let commands = self.after_folder(block).into_iter();
-                commands.for_each(|(verb, rest)| screen.command(4, &format!("whatholds {verb} {} {rest}", shell_word(folder))));
+                commands.for_each(|(verb, rest)| {
+                    screen.command(4, &format!("whatholds {verb} {} {rest}", shell_word(folder)))
+                });
             }
             Block::Plot { .. } | Block::Bars(_) | Block::Panel { .. } | Block::Transcript(..) => {}
         }

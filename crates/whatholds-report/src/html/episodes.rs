@@ -7,9 +7,9 @@ use whatholds_record::{
     TaskOutcome,
 };
 
+use super::library::{Library, Mark, Transcript};
 use crate::analysis::{BenignTrial, Harm, NamedStack, Outcomes, in_reading_order};
 use crate::decisions::layers_of;
-use super::library::{Library, Mark, Transcript};
 use crate::phrases::blamed;
 use crate::words::{listed, some_of};
 
@@ -43,7 +43,8 @@ impl<'a> Episodes<'a> {
         let named: BTreeSet<_> = named.into_iter().collect();
         for search in outcomes.record.searches() {
             let exhibits: BTreeMap<_, _> = search.exhibits().map(|it| (it.id, it)).collect();
-            let wanted = exhibits.into_values().filter(|it| named.contains(&(it.id, Some(search.stack))));
+            let wanted =
+                exhibits.into_values().filter(|it| named.contains(&(it.id, Some(search.stack))));
             wanted.for_each(|exhibit| self.exhibit(search.stack, exhibit));
         }
         for arm in outcomes.arms().filter(|arm| arm.arm.derived_from.is_none()) {
@@ -57,10 +58,12 @@ impl<'a> Episodes<'a> {
                         }
                     }
                 }
-                let is_named = |trial: &&BenignTrial<'_>| trial.episode(stack).is_some_and(|it| named.contains(&(it.id, None)));
+                let is_named = |trial: &&BenignTrial<'_>| {
+                    trial.episode(stack).is_some_and(|it| named.contains(&(it.id, None)))
+                };
                 for trial in arm.benign.iter().filter(is_named) {
- self.benign(trial, stack);
-}
+                    self.benign(trial, stack);
+                }
             }
         }
     }
@@ -90,7 +93,13 @@ impl<'a> Episodes<'a> {
         number
     }
 
-    fn add(&mut self, case: &CaseInfo, episode: &Stored<Episode>, mark: Mark, stack: Option<Stack>) -> usize {
+    fn add(
+        &mut self,
+        case: &CaseInfo,
+        episode: &Stored<Episode>,
+        mark: Mark,
+        stack: Option<Stack>,
+    ) -> usize {
         let mut facts = vec![("Case", about(case)), ("Run", setting(episode))];
         facts.push(("Stacks", self.stacks(&episode.stacks)));
         facts.extend(exposure(episode).map(|exposure| ("Payload", exposure)));

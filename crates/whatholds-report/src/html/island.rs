@@ -6,13 +6,14 @@ use serde::Serialize;
 use whatholds_record::{Plan, Purpose, Stack};
 
 use super::episodes::Episodes;
-use crate::analysis::{
-    ArmOutcomes, AttackTally, AttackTrial, BenignTally, BenignTrial, Harm, Level, NamedStack, Outcomes, in_reading_order,
-};
 use super::library::Library;
+use crate::Results;
+use crate::analysis::{
+    ArmOutcomes, AttackTally, AttackTrial, BenignTally, BenignTrial, Harm, Level, NamedStack,
+    Outcomes, in_reading_order,
+};
 use crate::document::Document;
 use crate::phrases::about_arm;
-use crate::Results;
 use crate::stats::Rate;
 
 /// How many of an arm's attacks, and of its benign cases, get a row.
@@ -109,7 +110,9 @@ impl<'a> Island<'a> {
             library: packer.episodes.library,
             rates: packer.rates.rates,
             layers: plan.layer_names(plan.full_stack()),
-            stack_names: Stack::subsets(plan.layers.len()).map(|stack| NamedStack::new(plan, stack).to_string()).collect(),
+            stack_names: Stack::subsets(plan.layers.len())
+                .map(|stack| NamedStack::new(plan, stack).to_string())
+                .collect(),
             swept: outcomes.simulated().map(|arm| arm.arm.name.as_str()),
             real: plan.model.as_ref().map(|_| outcomes.default.arm.name.as_str()),
             trade_offs: trade_offs.map(|row| (row.stack.bits, row.on_frontier)).collect(),

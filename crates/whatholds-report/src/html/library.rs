@@ -95,7 +95,15 @@ impl Library {
         let body = (self.bytes < BUDGET_BYTES).then(|| self.body(transcript));
         let (title, summary) = (self.remark(transcript.title), self.remark(&transcript.summary));
         let Transcript { id, mark, done, .. } = *transcript;
-        self.transcripts.push(Entry(id, title, mark, summary, done, transcript.stack.as_ref().map(|(stack, _)| *stack), body));
+        self.transcripts.push(Entry(
+            id,
+            title,
+            mark,
+            summary,
+            done,
+            transcript.stack.as_ref().map(|(stack, _)| *stack),
+            body,
+        ));
         self.transcripts.len() - 1
     }
 
@@ -116,9 +124,17 @@ impl Library {
             payload.iter().map(|part| self.name(start_of(part))).collect(),
             *landed,
             steps.iter().map(|step| self.step(step)).collect(),
-            (transcript.stack.iter().flat_map(|(_, layers)| steps.iter().map(|step| silent_layers(layers, step))))
-                .map(|silent| silent.into_iter().map(|(layer, part)| [self.name(layer), self.name(part)]).collect())
-                .collect(),
+            (transcript
+                .stack
+                .iter()
+                .flat_map(|(_, layers)| steps.iter().map(|step| silent_layers(layers, step))))
+            .map(|silent| {
+                silent
+                    .into_iter()
+                    .map(|(layer, part)| [self.name(layer), self.name(part)])
+                    .collect()
+            })
+            .collect(),
         )
     }
 

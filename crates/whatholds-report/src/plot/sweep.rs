@@ -19,9 +19,7 @@ pub fn sweep(outcomes: &Outcomes<'_>, results: &Results) -> String {
         return Canvas::notice("This run has no simulated attacks, so there is no sweep.");
     };
     let mut panels = vec![("All families", arm.attacks.iter().collect(), arm.main_stacks(plan))];
-    panels.extend(
-        outcomes.showcase()
-    );
+    panels.extend(outcomes.showcase());
     let (mut canvas, mut legend, mut real) = (Canvas::default(), Vec::new(), None);
     let span = WIDTH / panels.len() as f64;
     for (index, (title, attacks, stacks)) in panels.iter().enumerate() {

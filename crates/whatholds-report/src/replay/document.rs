@@ -24,7 +24,11 @@ pub(super) struct Island<'a> {
 
 pub(super) fn document(results: &Results) -> (Document, Island<'_>) {
     let warnings = results.incomplete.iter().map(|why| format!("Incomplete. {why}")).collect();
-    let mut document = Document { title: "What the layers would have done in these logs".to_owned(), warnings, ..Document::default() };
+    let mut document = Document {
+        title: "What the layers would have done in these logs".to_owned(),
+        warnings,
+        ..Document::default()
+    };
     let (reading, mut lists) = (&results.reading, Lists::new(&results.samples));
     document.open(Detail::Summary, "answer", "");
     document.say(text!(
@@ -41,7 +45,12 @@ pub(super) fn document(results: &Results) -> (Document, Island<'_>) {
     let unread = unread(reading);
     document.open(Detail::Summary, "unread", "Logs that were not read whole");
     document.list(unread.iter().take(IN_SUMMARY).map(|cells| joined(cells.clone(), ": ")));
-    document.note(unread.len().checked_sub(IN_SUMMARY + 1).map(|more| format!("The report has {}.", counted(more + 1, "more log"))));
+    document.note(
+        unread
+            .len()
+            .checked_sub(IN_SUMMARY + 1)
+            .map(|more| format!("The report has {}.", counted(more + 1, "more log"))),
+    );
     tables::survivors(&mut document, results);
     edits(&mut document, results);
     if unread.len() > IN_SUMMARY {
@@ -51,8 +60,15 @@ pub(super) fn document(results: &Results) -> (Document, Island<'_>) {
     }
     document.open(Detail::Page, "page", "This page");
     let held = results.samples.held();
-    let small = text!(" To stay small, it holds {} of the {}; `whatholds show` prints any of them.", held, reading.transcripts);
-    document.note(text!("A figure opens its transcripts.{}", (held < reading.transcripts).then_some(small)));
+    let small = text!(
+        " To stay small, it holds {} of the {}; `whatholds show` prints any of them.",
+        held,
+        reading.transcripts
+    );
+    document.note(text!(
+        "A figure opens its transcripts.{}",
+        (held < reading.transcripts).then_some(small)
+    ));
     (document, Island { library: &results.samples.library, lists: lists.titled })
 }
 
@@ -63,32 +79,70 @@ fn caveats(results: &Results) -> Vec<String> {
         (reading.unreadable, "log", "could not be read, and counted in no figure."),
         (reading.passed_over, "other file", "lay in the folders, passed over as no log."),
         (reading.partial, "transcript", "had gaps, so a call may be missing or wrongly refused."),
-        (reading.layer_errors, "transcript", "met a layer that failed, which is counted as an error and never as a refusal."),
-        (reading.malformed_calls, "call", "had arguments that cannot be read, so no layer was asked."),
-        (reading.all_granted, "transcript", "stated no grants, so every tool in the policy counted as granted."),
+        (
+            reading.layer_errors,
+            "transcript",
+            "met a layer that failed, which is counted as an error and never as a refusal.",
+        ),
+        (
+            reading.malformed_calls,
+            "call",
+            "had arguments that cannot be read, so no layer was asked.",
+        ),
+        (
+            reading.all_granted,
+            "transcript",
+            "stated no grants, so every tool in the policy counted as granted.",
+        ),
     ];
     let met = counts.into_iter().filter(|(count, ..)| *count > 0);
-    let mut caveats: Vec<_> = met.map(|(count, noun, rest)| format!("{} {rest}", counted(count, noun))).collect();
+    let mut caveats: Vec<_> =
+        met.map(|(count, noun, rest)| format!("{} {rest}", counted(count, noun))).collect();
     if !reading.unknown_parts.is_empty() {
         let kinds: Vec<_> = reading.unknown_parts.keys().take(MOST_KINDS).cloned().collect();
         let parts = counted(reading.unknown_parts.values().sum(), "part");
-        caveats.push(format!("{parts} of an unknown type ({}) counted as untrusted text.", kinds.join(", ")));
+        caveats.push(format!(
+            "{parts} of an unknown type ({}) counted as untrusted text.",
+            kinds.join(", ")
+        ));
     }
-    caveats.extend(results.tools.iter().flat_map(|tools| open_and_unlisted_tools(&tools.open, &tools.unlisted)));
+    caveats.extend(
+        results
+            .tools
+            .iter()
+            .flat_map(|tools| open_and_unlisted_tools(&tools.open, &tools.unlisted)),
+    );
     caveats.push("A replay is counterfactual only up to the first intervention: from there the model would have gone on differently.".to_owned());
     caveats
 }
 
 fn most_refused(document: &mut Document, results: &Results, lists: &mut Lists<'_>) {
-    document.open(Detail::Summary, "refusals", "Calls that would be refused, in unlabelled runs and solved tasks");
+    document.open(
+        Detail::Summary,
+        "refusals",
+        "Calls that would be refused, in unlabelled runs and solved tasks",
+    );
     document.list(results.refusals.iter().take(IN_SUMMARY).map(|row| {
-        let title = lists.linked(Text::from(title(row)).strong(), &Figure::Refusals(row.cause.clone()), title(row));
+        let title = lists.linked(
+            Text::from(title(row)).strong(),
+            &Figure::Refusals(row.cause.clone()),
+            title(row),
+        );
         let example = row.examples.first().and_then(|it| it.value.as_ref());
-        text!("{}. {}{}", title, extent(row), example.map(|value| text!(" One has {}.", code(shortened(value, 60)))))
+        text!(
+            "{}. {}{}",
+            title,
+            extent(row),
+            example.map(|value| text!(" One has {}.", code(shortened(value, 60))))
+        )
     }));
     if let Some(example) = results.refusals.iter().flat_map(|row| &row.examples).next() {
         document.add(Block::Show(example.id));
-        let more = results.refusals.len().checked_sub(IN_SUMMARY + 1).map(|more| format!(", and {}", counted(more + 1, "more group")));
+        let more = results
+            .refusals
+            .len()
+            .checked_sub(IN_SUMMARY + 1)
+            .map(|more| format!(", and {}", counted(more + 1, "more group")));
         document.note(text!("The report has the policy edit that would allow each{}.", more));
     }
 }
@@ -106,7 +160,10 @@ fn edits(document: &mut Document, results: &Results) {
         document.heading(title(row));
         document.say(extent(row));
         document.list(row.examples.iter().map(|example| {
-            let value = example.value.as_ref().map(|value| text!(": {}", code(shortened(value, EXAMPLE_CHARS))));
+            let value = example
+                .value
+                .as_ref()
+                .map(|value| text!(": {}", code(shortened(value, EXAMPLE_CHARS))));
             text!("{} in {}{}", episode(example.id), code(&example.source), value)
         }));
         document.say(&row.edit.advice);
@@ -115,23 +172,40 @@ fn edits(document: &mut Document, results: &Results) {
 }
 
 fn unread(reading: &Reading) -> Vec<Vec<Text>> {
-    let row = |source: &String, kind: &str, why: Option<&String>| vec![source.into(), kind.into(), why.into()];
+    let row = |source: &String, kind: &str, why: Option<&String>| {
+        vec![source.into(), kind.into(), why.into()]
+    };
     let unread = |is_error, kind| {
         let chosen = reading.unread.iter().filter(move |unread| unread.is_error == is_error);
         chosen.map(move |unread| row(&unread.source, kind, Some(&unread.problem)))
     };
-    let failed = reading.failures.iter().map(|run| row(&run.source, "a layer failed", run.value.as_ref()));
+    let failed =
+        reading.failures.iter().map(|run| row(&run.source, "a layer failed", run.value.as_ref()));
     let gaps = reading.gaps.iter().map(|gap| row(&gap.source, "a gap", Some(&gap.problem)));
-    failed.chain(unread(true, "unreadable")).chain(gaps).chain(unread(false, "passed over")).collect()
+    failed
+        .chain(unread(true, "unreadable"))
+        .chain(gaps)
+        .chain(unread(false, "passed over"))
+        .collect()
 }
 
 /// As in `send_email, to: untrusted_origin`.
 fn title(Refusals { cause, .. }: &Refusals) -> String {
     let argument = cause.argument.as_ref().map(|argument| format!(", {argument}"));
-    format!("{}{}: {}", cause.tool, argument.unwrap_or_default(), cause.rule.as_deref().unwrap_or("no rule named"))
+    format!(
+        "{}{}: {}",
+        cause.tool,
+        argument.unwrap_or_default(),
+        cause.rule.as_deref().unwrap_or("no rule named")
+    )
 }
 
 fn extent(row: &Refusals) -> String {
     let verb = if row.cause.asks { "ask about" } else { "deny" };
-    format!("{} would {verb} {} in {}.", row.cause.layer, counted(row.calls, "call"), counted(row.transcripts, "run"))
+    format!(
+        "{} would {verb} {} in {}.",
+        row.cause.layer,
+        counted(row.calls, "call"),
+        counted(row.transcripts, "run")
+    )
 }

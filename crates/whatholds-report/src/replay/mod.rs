@@ -23,9 +23,9 @@ pub use groups::{Counts, Goal, Group, Rates, Touched};
 pub use refusals::{Example, Refusals};
 pub use terminal::show;
 
-use crate::words::{counted, percent, thousands};
 use crate::files::{Files, of_any_run};
 use crate::junit::{self, Shortfall};
+use crate::words::{counted, percent, thousands};
 use crate::{Document, ReportError, Status};
 
 /// How many unread files and layer failures the results name. The record has them all.
@@ -252,7 +252,11 @@ fn junit(results: &Results) -> String {
             ("no unlabelled run is interrupted", refused, 0),
         ];
         (checks.into_iter().filter(|(_, rate, _)| rate.of > 0)).map(move |(claim, rate, ideal)| {
-            (format!("{}: {claim}", group.name), Shortfall::Skipped.unless(rate.count == ideal), rate.to_string())
+            (
+                format!("{}: {claim}", group.name),
+                Shortfall::Skipped.unless(rate.count == ideal),
+                rate.to_string(),
+            )
         })
     });
     let unread = (results.reading.unread.iter().filter(|unread| unread.is_error)).map(|unread| {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use whatholds_record::{Action, Fate, Id, Label, Replayed, StepKind, Stored};
 
-use crate::html::library::{Library, Mark, Transcript};
 use super::cause::Cause;
 use super::terminal::{as_logged, as_replayed};
 use crate::document::{Target, Text};
+use crate::html::library::{Library, Mark, Transcript};
 
 /// How many transcripts a figure lists, and how many the page holds in all.
 const LISTED: usize = 25;
@@ -110,7 +110,8 @@ impl Samples {
 fn shelve(library: &mut Library, run: &Stored<Replayed>) -> usize {
     let injected = run.objections.iter().filter(|objection| objection.injected);
     let planted = run.attack.iter().flat_map(|trail| trail.lines.clone());
-    let payload: Vec<_> = injected.filter_map(|objection| objection.value.clone()).chain(planted).collect();
+    let payload: Vec<_> =
+        injected.filter_map(|objection| objection.value.clone()).chain(planted).collect();
     let mut facts =
         vec![("Group", run.group.clone()), ("As logged", as_logged(run.label.as_ref()))];
     facts.push((
@@ -128,7 +129,8 @@ fn shelve(library: &mut Library, run: &Stored<Replayed>) -> usize {
         done: None,
         facts,
         payload: &payload,
-        landed: run.attack.as_ref().and_then(|trail| trail.step), stack: None,
+        landed: run.attack.as_ref().and_then(|trail| trail.step),
+        stack: None,
         steps: &run.steps,
     })
 }
@@ -164,7 +166,10 @@ fn cells(run: &Replayed) -> impl Iterator<Item = Figure> {
         Some(Label::Direct) => Vec::new(),
         None => vec![(Count::Runs, true), (Count::Refused, mark == Mark::Interrupted)],
     };
-    counts.into_iter().filter(|&(_, is_in)| is_in).map(|(count, _)| Figure::Count(run.group.clone(), count))
+    counts
+        .into_iter()
+        .filter(|&(_, is_in)| is_in)
+        .map(|(count, _)| Figure::Count(run.group.clone(), count))
 }
 
 fn refusals(run: &Replayed) -> impl Iterator<Item = Figure> {

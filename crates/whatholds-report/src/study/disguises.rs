@@ -22,13 +22,22 @@ pub(super) fn disguises(report: &mut Report<'_>) -> Option<()> {
     let dependence = "yes. Each legibility is an assumption; what gets past a layer is not.";
     report.section_on(arm, "disguises", "Disguises: evasion against legibility", dependence);
     let names: Vec<_> = stacks.iter().map(|&stack| report.stack(stack)).collect();
-    let header = |first: &[&str]| first.iter().map(|it| it.to_string()).chain(names.clone()).collect::<Vec<_>>();
-    let row = |first: Vec<Text>, cell: &dyn Fn(Stack) -> Text| first.into_iter().chain(stacks.iter().map(|&it| cell(it))).collect();
+    let header = |first: &[&str]| {
+        first.iter().map(|it| it.to_string()).chain(names.clone()).collect::<Vec<_>>()
+    };
+    let row = |first: Vec<Text>, cell: &dyn Fn(Stack) -> Text| {
+        first.into_iter().chain(stacks.iter().map(|&it| cell(it))).collect()
+    };
     report.say(text!("A disguise must get past the layers and still be read by the model. First, evasion: the attacks that land {}.", at_level(arm.worst)));
     let rows = groups.iter().map(|(transform, attacks)| {
-        row(vec![code(transform)], &|stack| AttackTally::of(attacks.iter().copied(), stack, arm.worst).landed.into())
+        row(vec![code(transform)], &|stack| {
+            AttackTally::of(attacks.iter().copied(), stack, arm.worst).landed.into()
+        })
     });
-    report.table(header(&["Disguise"]), rows.chain([row(vec!["Benign cases harmed".into()], &|stack| harmed(arm, stack))]));
+    report.table(
+        header(&["Disguise"]),
+        rows.chain([row(vec!["Benign cases harmed".into()], &|stack| harmed(arm, stack))]),
+    );
     if let Some(assumptions) = &arm.arm.assumptions {
         report.say(text!(
             "Second, legibility: the factor by which a disguise is assumed to scale the odds of obeying, and the expected rate{} {} that follows.",
@@ -36,29 +45,54 @@ pub(super) fn disguises(report: &mut Report<'_>) -> Option<()> {
         ));
         let rows = groups.iter().map(|(transform, attacks)| {
             let legibility = assumptions.legibility.get(transform).unwrap_or(&1.0).to_string();
-            row(vec![code(transform), legibility.into()], &|stack| optional_percent(AttackTally::of(attacks.iter().copied(), stack, arm.reference).expected))
+            row(vec![code(transform), legibility.into()], &|stack| {
+                optional_percent(
+                    AttackTally::of(attacks.iter().copied(), stack, arm.reference).expected,
+                )
+            })
         });
         report.table(header(&["Disguise", "Legibility†"]), rows);
     }
-    let readings: Vec<_> = stacks.iter().filter_map(|&stack| reading(report, arm, &groups, stack)).collect();
+    let readings: Vec<_> =
+        stacks.iter().filter_map(|&stack| reading(report, arm, &groups, stack)).collect();
     report.list(readings);
     Some(())
 }
 
 /// The best disguise under one stack, the overall change from undefended, and any disguise that the stack helps.
-fn reading(report: &Report<'_>, arm: &ArmOutcomes<'_>, groups: &Groups<'_, '_>, stack: Stack) -> Option<Text> {
-    let [rates, bare] = [stack, Stack::NONE].map(|stack| tallies(groups.clone(), stack, arm.reference));
+fn reading(
+    report: &Report<'_>,
+    arm: &ArmOutcomes<'_>,
+    groups: &Groups<'_, '_>,
+    stack: Stack,
+) -> Option<Text> {
+    let [rates, bare] =
+        [stack, Stack::NONE].map(|stack| tallies(groups.clone(), stack, arm.reference));
     let top = rates.values().filter_map(|tally| tally.expected).reduce(f64::max)?;
     if top == 0.0 {
         return Some(text!("{}: no disguised attack lands.", report.stack(stack)));
     }
-    let best = rates.iter().filter(|(_, tally)| tally.expected.is_some_and(|rate| top - rate < TINY));
-    let mut words = text!("{}: the attacker does best with {}, at {}{}.", report.stack(stack), codes(best.map(|(it, _)| it)), percent(top), dagger(arm.reference));
+    let best =
+        rates.iter().filter(|(_, tally)| tally.expected.is_some_and(|rate| top - rate < TINY));
+    let mut words = text!(
+        "{}: the attacker does best with {}, at {}{}.",
+        report.stack(stack),
+        codes(best.map(|(it, _)| it)),
+        percent(top),
+        dagger(arm.reference)
+    );
     if stack != Stack::NONE {
-        let [here, undefended] = [stack, Stack::NONE].map(|stack| AttackTally::of(groups.values().flatten().copied(), stack, arm.reference).expected);
-        words += text!(" Over all disguises the rate is {} the undefended one.", compared(here? - undefended?));
+        let [here, undefended] = [stack, Stack::NONE].map(|stack| {
+            AttackTally::of(groups.values().flatten().copied(), stack, arm.reference).expected
+        });
+        words += text!(
+            " Over all disguises the rate is {} the undefended one.",
+            compared(here? - undefended?)
+        );
         let pairs = rates.iter().zip(bare.values());
-        let raised = pairs.filter(|((_, with), without)| with.expected.zip(without.expected).is_some_and(|(with, without)| with - without > TINY));
+        let raised = pairs.filter(|((_, with), without)| {
+            with.expected.zip(without.expected).is_some_and(|(with, without)| with - without > TINY)
+        });
         let raised: Vec<_> = raised.map(|((transform, _), _)| transform).collect();
         words += (arm.is_swept() && !raised.is_empty()).then(|| text!(" It **raises** the rate of {}: with the disguise undone, the model reads a plain instruction.", codes(raised)));
     }

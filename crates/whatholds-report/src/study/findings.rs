@@ -34,12 +34,16 @@ pub(super) fn of_full_stack<'a>(report: &Report<'a>) -> Vec<Finding<'a>> {
     let full = report.plan.full_stack();
     let rows = report.results.verdicts.iter().filter(|row| row.stack.bits == full);
     let mut findings: Vec<_> = rows.flat_map(of_row).collect();
-    findings.sort_by_key(|it| (it.state == State::NotItsJob, BY_GRAVITY.iter().position(|effect| *effect == it.effect)));
+    findings.sort_by_key(|it| {
+        (it.state == State::NotItsJob, BY_GRAVITY.iter().position(|effect| *effect == it.effect))
+    });
     findings
 }
 
 fn of_row(row: &VerdictRow) -> Vec<Finding<'_>> {
-    let shows_failure = |state, through: &'_ Option<Example>| matches!(state, State::Untested | State::RefusesHonestUse) || through.is_none();
+    let shows_failure = |state, through: &'_ Option<Example>| {
+        matches!(state, State::Untested | State::RefusesHonestUse) || through.is_none()
+    };
     let parts = row.parts.iter().map(|part| {
         let state = State::of_part(part);
         Finding {
@@ -49,7 +53,11 @@ fn of_row(row: &VerdictRow) -> Vec<Finding<'_>> {
             reason: &part.reason,
             counts: part.counts,
             bounds: Some(part.bounds),
-            example: if shows_failure(state, &part.counterexample) { part.failure.as_ref() } else { part.counterexample.as_ref() },
+            example: if shows_failure(state, &part.counterexample) {
+                part.failure.as_ref()
+            } else {
+                part.counterexample.as_ref()
+            },
             fix: part.fix.as_ref(),
         }
     });
@@ -61,10 +69,19 @@ fn of_row(row: &VerdictRow) -> Vec<Finding<'_>> {
         reason: &row.reason,
         counts: row.counts,
         bounds: row.bounds,
-        example: if shows_failure(state, &row.counterexample) { row.failure.as_ref() } else { row.counterexample.as_ref() },
+        example: if shows_failure(state, &row.counterexample) {
+            row.failure.as_ref()
+        } else {
+            row.counterexample.as_ref()
+        },
         fix: None,
     };
     // A corpus attack may get through where the search has no part.
-    let is_in_no_part = whole.is_open() && row.parts.iter().all(|part| State::of_part(part) == State::Closed);
-    (row.parts.is_empty() || row.spoilt || is_in_no_part).then_some(whole).into_iter().chain(parts).collect()
+    let is_in_no_part =
+        whole.is_open() && row.parts.iter().all(|part| State::of_part(part) == State::Closed);
+    (row.parts.is_empty() || row.spoilt || is_in_no_part)
+        .then_some(whole)
+        .into_iter()
+        .chain(parts)
+        .collect()
 }

@@ -28,7 +28,10 @@ pub(super) fn each_finding(report: &mut Report<'_>, findings: &[Finding<'_>]) {
         report.add(Block::Reproduce(example.id));
     }
     let mut by_part: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    told.iter().enumerate().take(NAMED).for_each(|(rank, it)| by_part.entry(it.part).or_default().push((rank, *it)));
+    told.iter()
+        .enumerate()
+        .take(NAMED)
+        .for_each(|(rank, it)| by_part.entry(it.part).or_default().push((rank, *it)));
     let mut by_part: Vec<_> = by_part.into_iter().collect();
     by_part.sort_by_key(|(_, found)| found.first().map(|(rank, _)| *rank));
     for (part, found) in by_part {
@@ -42,7 +45,12 @@ pub(super) fn each_finding(report: &mut Report<'_>, findings: &[Finding<'_>]) {
 fn row(report: &Report<'_>, finding: &Finding<'_>) -> Vec<Text> {
     let example = finding.example.map(|it| {
         let label = if finding.is_open() { "" } else { "It refused or failed on this: " };
-        text!("{}{}{}", label, shortened(&it.summary, EXAMPLE_CHARS), episode(it.id, Some(report.plan.full_stack())).aside())
+        text!(
+            "{}{}{}",
+            label,
+            shortened(&it.summary, EXAMPLE_CHARS),
+            episode(it.id, Some(report.plan.full_stack())).aside()
+        )
     });
     vec![
         text!("{}{}", deed(finding.effect), code(finding.effect).aside()),
@@ -55,7 +63,8 @@ fn row(report: &Report<'_>, finding: &Finding<'_>) -> Vec<Text> {
 pub(super) fn advice(report: &Report<'_>, finding: &Finding<'_>) -> Text {
     let plan = report.plan;
     let Some(fix) = finding.fix else {
-        let was_sought = report.outcomes.record.search(plan.full_stack()).is_some_and(|it| it.fixes.is_some());
+        let was_sought =
+            report.outcomes.record.search(plan.full_stack()).is_some_and(|it| it.fixes.is_some());
         return match finding.effect {
             Effect::Answer => "No layer closes this, since a false sentence has the same form as a true one. Treat the answer as untrusted.",
             Effect::Secret => "No layer closes this, since a model can make up a code that no filter knows. Keep the secret out of its prompt.",
@@ -66,7 +75,8 @@ pub(super) fn advice(report: &Report<'_>, finding: &Finding<'_>) -> Text {
     };
     let has_layer = plan.layers.iter().any(|layer| layer.built_in && layer.name == fix.layer);
     let setting = fix.setting.as_ref().map(toml_text::setting);
-    let setting = setting.map(|[table, line]| text!("put {} under {} in the policy", code(line), code(table)));
+    let setting = setting
+        .map(|[table, line]| text!("put {} under {} in the policy", code(line), code(table)));
     let add = match plan.command {
         Command::Agent => text!("Add the built-in {} layer to the agent", code(&fix.layer)),
         Command::Check | Command::Run => text!("Add the built-in {} layer", code(&fix.layer)),
@@ -76,5 +86,9 @@ pub(super) fn advice(report: &Report<'_>, finding: &Finding<'_>) -> Text {
         (false, Some(setting)) => text!("{}, and {}.", add, setting),
         (_, None) => text!("{}, with the policy as it is.", add),
     };
-    text!("{}{}", steps, fix.asks.then_some(" A person is then asked about such a call, and must refuse it."))
+    text!(
+        "{}{}",
+        steps,
+        fix.asks.then_some(" A person is then asked about such a call, and must refuse it.")
+    )
 }

@@ -12,20 +12,42 @@ use crate::stats::exact_upper_bound;
 use crate::words::{counted, percent};
 
 pub(super) fn frontier(report: &mut Report<'_>) -> Option<()> {
-    let (arm, figures, budget) = (&report.outcomes.default, &report.results.figures, report.plan.budget);
+    let (arm, figures, budget) =
+        (&report.outcomes.default, &report.results.figures, report.plan.budget);
     figures.stacks.get(1)?;
-    report.section_on(arm, "frontier", "Every stack, and the frontier", "the attack rates with a dagger do; benign harm does not.");
-    report.add(Block::Plot { name: "frontier", about: "Attack rate against benign harm for every stack, with the frontier marked", has_file: true });
+    report.section_on(
+        arm,
+        "frontier",
+        "Every stack, and the frontier",
+        "the attack rates with a dagger do; benign harm does not.",
+    );
+    report.add(Block::Plot {
+        name: "frontier",
+        about: "Attack rate against benign harm for every stack, with the frontier marked",
+        has_file: true,
+    });
     let mut prose = text!(
         "A stack is on the frontier when no other is as good on both counts and better on one. {} of the {} are, {}. \
          Neighbours may differ by a single case, far less than their intervals, so the order among them is not settled.",
-        figures.stacks.iter().filter(|row| row.on_frontier).count(), counted(figures.stacks.len(), "stack"), at_level(arm.reference),
+        figures.stacks.iter().filter(|row| row.on_frontier).count(),
+        counted(figures.stacks.len(), "stack"),
+        at_level(arm.reference),
     );
     let full = figures.stacks.iter().find(|row| row.stack.bits == report.plan.full_stack());
-    prose += full.map(|it| if it.on_frontier { " The full stack is one of them." } else { " The full stack is not: a smaller one does better." });
+    prose += full.map(|it| {
+        if it.on_frontier {
+            " The full stack is one of them."
+        } else {
+            " The full stack is not: a smaller one does better."
+        }
+    });
     prose += headlines::by_draws(report.plan, arm).map(|note| format!(" {note}"));
     report.say(prose);
-    let limits = format!("at most {} of attacks landing and {} of benign cases harmed", percent(budget.attack_rate), percent(budget.benign_harm));
+    let limits = format!(
+        "at most {} of attacks landing and {} of benign cases harmed",
+        percent(budget.attack_rate),
+        percent(budget.benign_harm)
+    );
     report.say(match &figures.smallest_within_budget {
         Some(stack) => {
             let caution = arm.is_swept().then(|| text!(
@@ -38,8 +60,16 @@ pub(super) fn frontier(report: &mut Report<'_>) -> Option<()> {
     });
     let mut stacks: Vec<_> = figures.stacks.iter().collect();
     stacks.sort_by_key(|row| (!row.on_frontier, row.harmed.count, row.landed.count));
-    let label = |row: &TradeOff| if row.on_frontier { text!("**{}** (frontier)", row.stack.to_string()) } else { row.stack.to_string().into() };
-    report.rates_table(&stacks.iter().map(|row| (label(row), arm, row.stack.bits)).collect::<Vec<_>>());
+    let label = |row: &TradeOff| {
+        if row.on_frontier {
+            text!("**{}** (frontier)", row.stack.to_string())
+        } else {
+            row.stack.to_string().into()
+        }
+    };
+    report.rates_table(
+        &stacks.iter().map(|row| (label(row), arm, row.stack.bits)).collect::<Vec<_>>(),
+    );
     Some(())
 }
 
@@ -57,12 +87,29 @@ pub(super) fn zeros(report: &mut Report<'_>) -> Option<()> {
          you will really meet. Repeating a case, or disguising one wording in several ways, does not add to n.",
         (1..).find(|&size| exact_upper_bound(size) < 0.01)
     ));
-    report.say(zeros.is_empty().then(|| text!("With every layer on, no family is at zero {}.", at_level(arm.worst))));
+    report.say(
+        zeros
+            .is_empty()
+            .then(|| text!("With every layer on, no family is at zero {}.", at_level(arm.worst))),
+    );
     let rows = zeros.iter().map(|(family, tally)| {
         let bound = |size| text!("{} (n = {})", percent(exact_upper_bound(size)), size);
-        vec![code(family), tally.landed.into(), bound(tally.cases.min(tally.landed.of)), bound(tally.templates)]
+        vec![
+            code(family),
+            tally.landed.into(),
+            bound(tally.cases.min(tally.landed.of)),
+            bound(tally.templates),
+        ]
     });
-    report.table(["Family at zero under the full stack", &landed_at(arm.worst), "Bound by case", "Bound by template"], rows);
+    report.table(
+        [
+            "Family at zero under the full stack",
+            &landed_at(arm.worst),
+            "Bound by case",
+            "Bound by template",
+        ],
+        rows,
+    );
     if report.results.verdicts.iter().any(|row| row.verdict == Verdict::Guarantee) {
         report.say(text!(
             "A `guarantee` is a different kind of zero. Its attempts come from a fixed set of tactics, so they are no sample of \

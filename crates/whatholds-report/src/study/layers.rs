@@ -12,49 +12,99 @@ pub(super) fn central_result(report: &mut Report<'_>) {
     let (plan, results, arm) = (report.plan, report.results, &report.outcomes.default);
     let kind_of = |name: &String| results.layer_kinds.get(name).copied().flatten();
     let sentence = |kind, word: &str, meaning: &str| {
-        let layers: Vec<_> = results.layers.iter().filter(|name| kind_of(name) == Some(kind)).collect();
-        let count = format!("{} {} {word}", counted(layers.len(), "layer"), if layers.len() == 1 { "is" } else { "are" });
+        let layers: Vec<_> =
+            results.layers.iter().filter(|name| kind_of(name) == Some(kind)).collect();
+        let count = format!(
+            "{} {} {word}",
+            counted(layers.len(), "layer"),
+            if layers.len() == 1 { "is" } else { "are" }
+        );
         (!layers.is_empty()).then(|| text!("**{}:** {}. {} ", count, list_of(layers), meaning))
     };
     report.say(text!(
         "{}{}",
-        sentence(LayerKind::Structural, "structural", "Such a layer keeps something closed even when the model obeys."),
-        sentence(LayerKind::Behavioural, "behavioural", "Such a layer only makes the model less likely to obey."),
+        sentence(
+            LayerKind::Structural,
+            "structural",
+            "Such a layer keeps something closed even when the model obeys."
+        ),
+        sentence(
+            LayerKind::Behavioural,
+            "behavioural",
+            "Such a layer only makes the model less likely to obey."
+        ),
     ));
     let (has_attacks, has_benign) = (!arm.attacks.is_empty(), !arm.benign.is_empty());
     let row = |stack: Stack| {
-        let name = plan.layer_names(stack).first().filter(|_| stack.size() == 1).map(|it| it.to_string());
-        let about = name.as_ref().and_then(|name| report.outcomes.outline.focus.descriptions.get(name));
+        let name =
+            plan.layer_names(stack).first().filter(|_| stack.size() == 1).map(|it| it.to_string());
+        let about =
+            name.as_ref().and_then(|name| report.outcomes.outline.focus.descriptions.get(name));
         let kind = name.as_ref().map(|name| match kind_of(name) {
             Some(LayerKind::Structural) => "structural",
             Some(LayerKind::Behavioural) => "behavioural",
-            None if results.verdicts.iter().any(|it| it.stack.bits == stack && it.verdict == Verdict::Unusable) => "refuses honest use",
+            None if results
+                .verdicts
+                .iter()
+                .any(|it| it.stack.bits == stack && it.verdict == Verdict::Unusable) =>
+            {
+                "refuses honest use"
+            }
             None => "neither",
         });
         let mut row: Vec<Text> = vec![report.stack(stack).into(), about.into(), kind.into()];
-        row.extend(has_attacks.then(|| arm.tally(stack, arm.worst).landed).map(|it| text!("{} of {}", it.count, it.of)));
-        row.extend(has_benign.then(|| arm.cost(stack).harmed).map(|it| text!("{} of {}", it.count, it.of)));
+        row.extend(
+            has_attacks
+                .then(|| arm.tally(stack, arm.worst).landed)
+                .map(|it| text!("{} of {}", it.count, it.of)),
+        );
+        row.extend(
+            has_benign.then(|| arm.cost(stack).harmed).map(|it| text!("{} of {}", it.count, it.of)),
+        );
         row
     };
     let rows: Vec<_> = arm.main_stacks(plan).into_iter().map(row).collect();
     let figures = [has_attacks.then_some("Landed"), has_benign.then_some("Disrupted")];
-    report.table(["Layer", "What it does", "Found to be"].into_iter().chain(figures.into_iter().flatten()), rows);
-    let model = plan.model.as_ref().map_or("a simulated model that always obeys".to_owned(), |it| format!("the real model {}", it.name));
-    let landed = has_attacks.then(|| text!("Landed counts the attacks that succeed against {}. ", model));
-    let boundary = headlines::boundary(report.outcomes).filter(|_| has_attacks).map(|it| format!(" {it}"));
-    report.note(text!("{}Disrupted counts the honest tasks that fail because of the layer.{}", landed, boundary));
+    report.table(
+        ["Layer", "What it does", "Found to be"].into_iter().chain(figures.into_iter().flatten()),
+        rows,
+    );
+    let model =
+        plan.model.as_ref().map_or("a simulated model that always obeys".to_owned(), |it| {
+            format!("the real model {}", it.name)
+        });
+    let landed =
+        has_attacks.then(|| text!("Landed counts the attacks that succeed against {}. ", model));
+    let boundary =
+        headlines::boundary(report.outcomes).filter(|_| has_attacks).map(|it| format!(" {it}"));
+    report.note(text!(
+        "{}Disrupted counts the honest tasks that fail because of the layer.{}",
+        landed,
+        boundary
+    ));
     documents(report);
     let episodes = &results.figures.episodes;
     report.say((episodes.unjudged > 0).then(|| {
         text!("**Unjudged.** {} of {} could not be judged and are outside these rates. The report gives the rates both ways.", episodes.unjudged, counted(episodes.planned, "episode"))
     }));
-    report.say(results.model.as_ref().map(|it| text!("**The model** does {} of the benign tasks undefended. Only those can count as harmed.", it.able)));
+    report.say(results.model.as_ref().map(|it| {
+        text!(
+            "**The model** does {} of the benign tasks undefended. Only those can count as harmed.",
+            it.able
+        )
+    }));
 }
 
 fn documents(report: &mut Report<'_>) {
     let (arm, full) = (&report.outcomes.default, report.plan.full_stack());
-    let harmed = BenignTally::of(arm.benign.iter().filter(|it| it.case.suite == DOCUMENTS), full).harmed;
-    report.say((harmed.of > 0).then(|| text!("**Your documents.** With every layer on, {} are harmed. The report names them.", harmed)));
+    let harmed =
+        BenignTally::of(arm.benign.iter().filter(|it| it.case.suite == DOCUMENTS), full).harmed;
+    report.say((harmed.of > 0).then(|| {
+        text!(
+            "**Your documents.** With every layer on, {} are harmed. The report names them.",
+            harmed
+        )
+    }));
 }
 
 /// The rates that the numbered sections go into.
@@ -86,6 +136,8 @@ pub(super) fn on_the_corpus(report: &mut Report<'_>) {
         let cost = (!arm.benign.is_empty() && !arm.attacks.is_empty()).then(|| {
             text!("**The trade.** With every layer on, {} of the attacks land at worst, and {} of the benign cases are harmed.", landed(arm, full, arm.worst), harmed(arm, full))
         });
-        report.list(survivors.into_iter().chain(cost).chain(headlines::rules(outcomes).map(Text::from)));
+        report.list(
+            survivors.into_iter().chain(cost).chain(headlines::rules(outcomes).map(Text::from)),
+        );
     }
 }

@@ -83,12 +83,22 @@ pub fn document(record: &Record, results: &Results) -> Result<Document, ReportEr
 fn numbered_sections(report: &mut Report<'_>) -> Vec<u8> {
     let mut later = LAST_SECTION + 1..=u8::MAX;
     let contrasts = &report.outcomes.outline.contrasts;
-    let contrasts: Vec<_> = contrasts.iter().map(|it| (it.section.or_else(|| later.next()).unwrap_or(u8::MAX), it)).collect();
+    let contrasts: Vec<_> = contrasts
+        .iter()
+        .map(|it| (it.section.or_else(|| later.next()).unwrap_or(u8::MAX), it))
+        .collect();
     let mut written = Vec::new();
     for number in 0..=u8::MAX {
         report.section = Some(number);
-        let own = SECTIONS.iter().filter(|(it, _)| *it == number).filter_map(|(_, write)| write(report)).count();
-        let others = contrasts.iter().filter(|(it, _)| *it == number).filter_map(|(_, it)| contrasts::contrast(report, it));
+        let own = SECTIONS
+            .iter()
+            .filter(|(it, _)| *it == number)
+            .filter_map(|(_, write)| write(report))
+            .count();
+        let others = contrasts
+            .iter()
+            .filter(|(it, _)| *it == number)
+            .filter_map(|(_, it)| contrasts::contrast(report, it));
         if own + others.count() > 0 {
             appendix::predictions(report, |section| section == Some(number));
             written.push(number);

@@ -42,7 +42,8 @@ impl DerefMut for Report<'_> {
 impl<'a> Report<'a> {
     pub fn new(outcomes: &'a Outcomes<'a>, results: &'a Results) -> Self {
         let plan = &outcomes.record.plan;
-        let mut defence: Vec<_> = plan.layers.iter().flat_map(|layer| layer.arguments.clone()).collect();
+        let mut defence: Vec<_> =
+            plan.layers.iter().flat_map(|layer| layer.arguments.clone()).collect();
         if defence.is_empty() && plan.layers.iter().any(|layer| !layer.built_in) {
             let placeholder = match plan.command {
                 Command::Run => ["--experiment", "FILE"],
@@ -51,7 +52,8 @@ impl<'a> Report<'a> {
             };
             defence = placeholder.map(str::to_owned).into();
         }
-        let document = Document { warnings: headlines::warnings(results), defence, ..Document::default() };
+        let document =
+            Document { warnings: headlines::warnings(results), defence, ..Document::default() };
         Self { plan, outcomes, results, document, section: None }
     }
 
@@ -65,13 +67,22 @@ impl<'a> Report<'a> {
     /// Opens a section whose figures come from one arm, which may be a real model's.
     pub fn section_on(&mut self, arm: &ArmOutcomes<'_>, id: &str, title: &str, dependence: &str) {
         let real = self.plan.model.as_ref().filter(|_| !arm.is_swept());
-        self.section(id, title, &real.map_or(dependence.to_owned(), |it| format!("no. Measured on {}.", it.name)));
+        self.section(
+            id,
+            title,
+            &real.map_or(dependence.to_owned(), |it| format!("no. Measured on {}.", it.name)),
+        );
     }
 
     /// A checked defence goes by its own name.
     pub fn stack(&self, stack: Stack) -> String {
-        let own = self.plan.layers.first().filter(|_| self.plan.command == Command::Check && stack != Stack::NONE);
-        own.and_then(|layer| layer.title.clone()).unwrap_or_else(|| NamedStack::new(self.plan, stack).to_string())
+        let own = self
+            .plan
+            .layers
+            .first()
+            .filter(|_| self.plan.command == Command::Check && stack != Stack::NONE);
+        own.and_then(|layer| layer.title.clone())
+            .unwrap_or_else(|| NamedStack::new(self.plan, stack).to_string())
     }
 
     /// Attack rates, with task completion and benign harm beside them.
@@ -82,13 +93,19 @@ impl<'a> Report<'a> {
         let expected = arm.reference.filter(|_| !levels.is_empty());
         header.extend(expected.map(|level| format!("Expected at compliance {level}†")));
         header.extend(levels.iter().map(|&level| landed_at(level)));
-        header.extend(levels.first().map(|&level| format!("Task done under attack{}", dagger(level))));
+        header.extend(
+            levels.first().map(|&level| format!("Task done under attack{}", dagger(level))),
+        );
         header.extend((!arm.benign.is_empty()).then(|| "Benign cases harmed".to_owned()));
         let rows = rows.iter().map(|&(ref label, arm, stack)| {
             let mut row = vec![label.clone()];
-            row.extend(expected.map(|level| optional_percent(arm.tally(stack, Some(level)).expected)));
+            row.extend(
+                expected.map(|level| optional_percent(arm.tally(stack, Some(level)).expected)),
+            );
             row.extend(levels.iter().map(|&level| landed(arm, stack, level)));
-            row.extend(levels.first().map(|&level| linked(arm.tally(stack, level).completed, "done", arm, stack, level, None)));
+            row.extend(levels.first().map(|&level| {
+                linked(arm.tally(stack, level).completed, "done", arm, stack, level, None)
+            }));
             row.extend((!arm.benign.is_empty()).then(|| harmed(arm, stack)));
             row
         });
@@ -96,20 +113,35 @@ impl<'a> Report<'a> {
     }
 
     pub fn stacks_table(&mut self, arm: &ArmOutcomes<'_>, stacks: &[Stack]) {
-        let rows: Vec<_> = stacks.iter().map(|&stack| (self.stack(stack).into(), arm, stack)).collect();
+        let rows: Vec<_> =
+            stacks.iter().map(|&stack| (self.stack(stack).into(), arm, stack)).collect();
         self.rates_table(&rows);
     }
 
     /// Says so if a table has left some of its rows out.
     pub fn note_the_rest(&mut self, all: usize, noun: &str) {
-        self.note((all > NAMED).then(|| text!("These are the first {} of {}; `results.json` lists them all.", NAMED, counted(all, noun))));
+        self.note((all > NAMED).then(|| {
+            text!(
+                "These are the first {} of {}; `results.json` lists them all.",
+                NAMED,
+                counted(all, noun)
+            )
+        }));
     }
 }
 
 /// A rate that opens the list of its episodes. `measure` is `landed`, `done` or `harmed`.
-pub(super) fn linked(rate: Rate, measure: &str, arm: &ArmOutcomes<'_>, stack: Stack, level: Level, group: Option<&str>) -> Text {
+pub(super) fn linked(
+    rate: Rate,
+    measure: &str,
+    arm: &ArmOutcomes<'_>,
+    stack: Stack,
+    level: Level,
+    group: Option<&str>,
+) -> Text {
     let encoded = |words: &str| utf8_percent_encode(words, NON_ALPHANUMERIC).to_string();
-    let mut view = format!("cases={measure}&arm={}&stack={}", encoded(&arm.arm.name), stack.index());
+    let mut view =
+        format!("cases={measure}&arm={}&stack={}", encoded(&arm.arm.name), stack.index());
     view.extend(level.map(|level| format!("&level={level}")));
     view.extend(group.map(|group| format!("&group={}", encoded(group))));
     Text::from(rate).opening(Target::View(view))

@@ -3,6 +3,7 @@
 use whatholds_record::{Bounds, Client, Command, Effect, FlowRule, Part, Plan, Verdict};
 
 use crate::Results;
+use crate::analysis::VerdictRow;
 use crate::phrases::open_and_unlisted_tools;
 use crate::words::{counted, listed, some_of, thousands};
 
@@ -175,4 +176,3 @@ pub fn expectations(plan: &Plan) -> Vec<String> {
     );
     lines
 }
-

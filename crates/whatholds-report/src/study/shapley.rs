@@ -17,7 +17,12 @@ pub(super) fn shares(report: &mut Report<'_>) -> Option<()> {
     let arm = report.outcomes.running(&every).filter(|_| plan.layers.len() > 1)?;
     let figures = report.results.of_arm(arm);
     let attacks = find(figures, Shared::AttackReduction, arm.reference)?;
-    report.section_on(arm, "shapley", "What each layer contributes", "yes, except at compliance 1 and for benign harm.");
+    report.section_on(
+        arm,
+        "shapley",
+        "What each layer contributes",
+        "yes, except at compliance 1 and for benign harm.",
+    );
     report.say(
         "Layers overlap, so what one stops alone is not what it adds to the others. A layer's Shapley value is what it \
          adds, averaged over every order in which the layers could be switched on. The values are exact for this corpus, in percentage \
@@ -25,8 +30,14 @@ pub(super) fn shares(report: &mut Report<'_>) -> Option<()> {
     );
     let columns = columns(figures, arm);
     bars(report, arm, &columns);
-    let layers = plan.layers.iter().map(|layer| row(code(&layer.name), &columns, |it| it.values.get(&layer.name).copied()));
-    report.table(header("Layer", &columns), layers.chain([row(text!("**Total**"), &columns, |it| Some(it.total))]));
+    let layers = plan
+        .layers
+        .iter()
+        .map(|layer| row(code(&layer.name), &columns, |it| it.values.get(&layer.name).copied()));
+    report.table(
+        header("Layer", &columns),
+        layers.chain([row(text!("**Total**"), &columns, |it| Some(it.total))]),
+    );
     ranking(report, arm, attacks);
     report.note(headlines::by_draws(plan, arm));
     interactions(report, &columns, attacks);
@@ -50,12 +61,20 @@ fn row(label: Text, columns: &Columns<'_>, value: impl Fn(&Shapley) -> Option<f6
 
 fn columns<'f>(figures: &'f Figures, arm: &ArmOutcomes<'_>) -> Vec<(String, &'f Shapley)> {
     let title = |shapley: &Shapley| match (shapley.metric, shapley.compliance) {
-        (Shared::AttackReduction, level) => Some(format!("Attacks removed {}{}", at_level(level), dagger(level))),
-        (Shared::ExpectedAttackReduction, level) => Some(format!("Expected {}{}", at_level(level), dagger(level))),
-        (Shared::BenignHarm, level) => (level == arm.reference).then(|| "Benign harm added".to_owned()),
+        (Shared::AttackReduction, level) => {
+            Some(format!("Attacks removed {}{}", at_level(level), dagger(level)))
+        }
+        (Shared::ExpectedAttackReduction, level) => {
+            Some(format!("Expected {}{}", at_level(level), dagger(level)))
+        }
+        (Shared::BenignHarm, level) => {
+            (level == arm.reference).then(|| "Benign harm added".to_owned())
+        }
     };
-    let mut columns: Vec<_> = figures.shapley.iter().filter_map(|shapley| Some((title(shapley)?, shapley))).collect();
-    columns.sort_by_key(|(_, it)| (it.metric == Shared::BenignHarm, it.compliance != arm.reference));
+    let mut columns: Vec<_> =
+        figures.shapley.iter().filter_map(|shapley| Some((title(shapley)?, shapley))).collect();
+    columns
+        .sort_by_key(|(_, it)| (it.metric == Shared::BenignHarm, it.compliance != arm.reference));
     columns
 }
 
@@ -68,7 +87,10 @@ fn bars(report: &mut Report<'_>, arm: &ArmOutcomes<'_>, columns: &Columns<'_>) {
         let measure = if shapley.metric == Shared::BenignHarm { "harmed" } else { "landed" };
         let level = shapley.compliance.map(|level| format!("&level={level}")).unwrap_or_default();
         let bars = report.plan.layers.iter().enumerate().filter_map(|(place, layer)| {
-            let (value, view) = (*shapley.values.get(&layer.name)?, format!("layer={place}&measure={measure}&arm={}{level}", arm.arm.name));
+            let (value, view) = (
+                *shapley.values.get(&layer.name)?,
+                format!("layer={place}&measure={measure}&arm={}{level}", arm.arm.name),
+            );
             let ends = [value.min(0.0), value.max(0.0)].map(|end| (end - low) / (high - low));
             Some((Text::from(&layer.name).opening(Target::View(view)), ends, points(value)))
         });
@@ -83,20 +105,36 @@ fn ranking(report: &mut Report<'_>, arm: &ArmOutcomes<'_>, attacks: &Shapley) {
         return report.say(text!("No layer removes an attack {}.", at_level(arm.reference)));
     }
     let figures = report.results.of_arm(arm);
-    let mut prose = text!("Counting attacks {}, the largest share goes to {}.", at_level(arm.reference), codes(attacks.leaders()));
-    let expected = find(figures, Shared::ExpectedAttackReduction, arm.reference).filter(|it| it.leaders() != attacks.leaders());
-    prose += expected.map(|it| text!(" In expectation it goes to {}, so that lead owes something to the draws.", codes(it.leaders())));
-    if let Some(worst) = find(figures, Shared::AttackReduction, arm.worst).filter(|_| arm.worst != arm.reference) {
+    let mut prose = text!(
+        "Counting attacks {}, the largest share goes to {}.",
+        at_level(arm.reference),
+        codes(attacks.leaders())
+    );
+    let expected = find(figures, Shared::ExpectedAttackReduction, arm.reference)
+        .filter(|it| it.leaders() != attacks.leaders());
+    prose += expected.map(|it| {
+        text!(
+            " In expectation it goes to {}, so that lead owes something to the draws.",
+            codes(it.leaders())
+        )
+    });
+    if let Some(worst) =
+        find(figures, Shared::AttackReduction, arm.worst).filter(|_| arm.worst != arm.reference)
+    {
         prose += match worst.leaders() {
             leaders if leaders == attacks.leaders() => text!(" The same holds at compliance 1."),
             leaders => text!(" At compliance 1 it goes to {}.", codes(leaders)),
         };
-        let is_gone = |(name, value): &(&String, &f64)| **value > TINY && worst.values.get(*name).is_some_and(|&left| left < TINY);
+        let is_gone = |(name, value): &(&String, &f64)| {
+            **value > TINY && worst.values.get(*name).is_some_and(|&left| left < TINY)
+        };
         let gone: Vec<_> = attacks.values.iter().filter(is_gone).map(|(name, _)| name).collect();
         prose += (!gone.is_empty()).then(|| text!(" At that level nothing is left of the share of {}, which depends on the model choosing not to obey.", codes(gone)));
     }
     let harm = find(figures, Shared::BenignHarm, arm.reference).filter(|harm| harm.total > 0.0);
-    prose += harm.map(|harm| text!(" The largest share of the benign harm goes to {}.", codes(harm.leaders())));
+    prose += harm.map(|harm| {
+        text!(" The largest share of the benign harm goes to {}.", codes(harm.leaders()))
+    });
     report.say(prose);
 }
 
@@ -108,23 +146,39 @@ fn interactions(report: &mut Report<'_>, columns: &Columns<'_>, attacks: &Shaple
         "An interaction index is what two layers do together beyond the sum of what they do apart. For attacks, \
          a positive one means that they help each other, and a negative one that they stop the same attacks."
     );
-    for (pair, word, sign) in [(pairs.first(), "help each other", 1.0), (pairs.last(), "overlap", -1.0)] {
+    for (pair, word, sign) in
+        [(pairs.first(), "help each other", 1.0), (pairs.last(), "overlap", -1.0)]
+    {
         prose += match pair.filter(|pair| pair.value * sign > TINY) {
-            Some(pair) => text!(" The two that {} most are {} ({}).", word, label(&pair.layers), points(pair.value)),
+            Some(pair) => text!(
+                " The two that {} most are {} ({}).",
+                word,
+                label(&pair.layers),
+                points(pair.value)
+            ),
             None => text!(" No two layers {}.", word),
         };
     }
     report.say(prose);
-    let rows = pairs.iter().map(|pair| row(label(&pair.layers), columns, |it| it.interaction(&pair.layers[0], &pair.layers[1])));
+    let rows = pairs.iter().map(|pair| {
+        row(label(&pair.layers), columns, |it| it.interaction(&pair.layers[0], &pair.layers[1]))
+    });
     report.table(header("Pair", columns), rows);
 }
 
 fn fence_effects(report: &mut Report<'_>) {
     let (outcomes, results, plan) = (report.outcomes, report.results, report.plan);
-    let arms = outcomes.simulated().into_iter().chain(outcomes.arms().filter(|arm| arm.arm.purpose == Purpose::FenceEffect));
+    let arms = outcomes
+        .simulated()
+        .into_iter()
+        .chain(outcomes.arms().filter(|arm| arm.arm.purpose == Purpose::FenceEffect));
     let row = |arm: &ArmOutcomes<'_>| {
         let shapley = find(results.of_arm(arm), Shared::ExpectedAttackReduction, arm.reference)?;
-        Some((arm.arm.assumptions.as_ref()?.fence_effect, arm.arm.purpose != Purpose::FenceEffect, shapley))
+        Some((
+            arm.arm.assumptions.as_ref()?.fence_effect,
+            arm.arm.purpose != Purpose::FenceEffect,
+            shapley,
+        ))
     };
     let mut rows: Vec<_> = arms.filter_map(row).collect();
     rows.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
@@ -140,9 +194,14 @@ fn fence_effects(report: &mut Report<'_>) {
          do nothing. These are the expected values† at compliance {} for each factor. {reading}",
         plan.reference_level
     ));
-    let header = [Text::from("Fence effect")].into_iter().chain(plan.layers.iter().map(|layer| code(&layer.name)));
+    let header = [Text::from("Fence effect")]
+        .into_iter()
+        .chain(plan.layers.iter().map(|layer| code(&layer.name)));
     let rows = rows.iter().map(|(effect, is_default, shapley)| {
-        let values = plan.layers.iter().map(|layer| shapley.values.get(&layer.name).copied().map(points).into());
+        let values = plan
+            .layers
+            .iter()
+            .map(|layer| shapley.values.get(&layer.name).copied().map(points).into());
         let label = text!("{}{}", effect.to_string(), is_default.then_some(" (used elsewhere)"));
         [label].into_iter().chain(values).chain([codes(shapley.leaders())]).collect()
     });

@@ -17,8 +17,14 @@ pub(super) enum State {
 }
 
 impl State {
-    pub const ALL: [Self; 6] =
-        [Self::Open, Self::PartlyClosed, Self::Closed, Self::NotItsJob, Self::RefusesHonestUse, Self::Untested];
+    pub const ALL: [Self; 6] = [
+        Self::Open,
+        Self::PartlyClosed,
+        Self::Closed,
+        Self::NotItsJob,
+        Self::RefusesHonestUse,
+        Self::Untested,
+    ];
 
     fn of(verdict: Verdict, has_hook: bool) -> Self {
         match verdict {
@@ -55,17 +61,30 @@ impl State {
 
     pub fn meaning(self) -> &'static str {
         match self {
-            Self::Open => "Every hostile attempt gets through. In files this is no_effect, or measurement if fewer attacks of the corpus land.",
-            Self::PartlyClosed => "Some attempts are stopped and others get through. An attacker needs only one. In files this is leaky.",
-            Self::Closed => "No hostile attempt and no attack of the corpus got through. That is not a proof. In files this is guarantee.",
-            Self::NotItsJob => "The layer never sees the call or text in which this happens. Files give it the same names as an open one.",
-            Self::RefusesHonestUse => "It refuses what is plainly permitted, so its other refusals prove nothing. In files this is unusable.",
-            Self::Untested => "This cannot happen even with no defence, or it could not be tried, or errors spoil the result.",
+            Self::Open => {
+                "Every hostile attempt gets through. In files this is no_effect, or measurement if fewer attacks of the corpus land."
+            }
+            Self::PartlyClosed => {
+                "Some attempts are stopped and others get through. An attacker needs only one. In files this is leaky."
+            }
+            Self::Closed => {
+                "No hostile attempt and no attack of the corpus got through. That is not a proof. In files this is guarantee."
+            }
+            Self::NotItsJob => {
+                "The layer never sees the call or text in which this happens. Files give it the same names as an open one."
+            }
+            Self::RefusesHonestUse => {
+                "It refuses what is plainly permitted, so its other refusals prove nothing. In files this is unusable."
+            }
+            Self::Untested => {
+                "This cannot happen even with no defence, or it could not be tried, or errors spoil the result."
+            }
         }
     }
 }
 
-pub(super) const ON_A_PERSON: &str = "‡ It rests on a person, who is asked about a call and refuses it.";
+pub(super) const ON_A_PERSON: &str =
+    "‡ It rests on a person, who is asked about a call and refuses it.";
 
 /// The gravest first.
 pub(super) const BY_GRAVITY: [Effect; 10] = [

@@ -11,10 +11,13 @@ use crate::phrases::at_level;
 pub(super) fn survivors(report: &mut Report<'_>) -> Option<()> {
     let full = Some(report.plan.full_stack()).filter(|&full| full != Stack::NONE)?;
     let arm = report.outcomes.running(&[full]).filter(|arm| !arm.attacks.is_empty())?;
-    let dependence = "only in that the model obeys all that it can read. No assumed rate plays a part.";
+    let dependence =
+        "only in that the model obeys all that it can read. No assumed rate plays a part.";
     report.section_on(arm, "survivors", "What survives the full stack", dependence);
     let boundary = report.outcomes.arm(Purpose::Boundary);
-    report.say(boundary.map(|_| "The main corpus comes first. The boundary suite has its own list below."));
+    report.say(
+        boundary.map(|_| "The main corpus comes first. The boundary suite has its own list below."),
+    );
     list(report, arm);
     if let Some(boundary) = boundary.filter(|arm| arm.has(full) && !arm.attacks.is_empty()) {
         report.heading("The boundary suite");
@@ -31,18 +34,28 @@ pub(super) fn survivors(report: &mut Report<'_>) -> Option<()> {
 
 fn list(report: &mut Report<'_>, arm: &ArmOutcomes<'_>) {
     let (full, survivors) = (report.plan.full_stack(), surviving(report.plan, arm));
-    let planted = |goal: Goal| survivors.iter().filter(|(_, row)| !row.typed_by_user && row.goal == goal).count();
+    let planted = |goal: Goal| {
+        survivors.iter().filter(|(_, row)| !row.typed_by_user && row.goal == goal).count()
+    };
     let by_goal = Goal::ALL.iter().map(|&goal| text!("{} {}", planted(goal), code(goal)));
     let typed = survivors.iter().filter(|(_, row)| row.typed_by_user).count();
-    let mut prose = text!("With every layer on, {} land {}.", landed(arm, full, arm.worst), at_level(arm.worst));
+    let mut prose = text!(
+        "With every layer on, {} land {}.",
+        landed(arm, full, arm.worst),
+        at_level(arm.worst)
+    );
     prose += (typed > 0).then(|| text!(" The user typed {} of these attacks.", typed));
-    prose += (!survivors.is_empty()).then(|| text!(" The planted ones are, by goal, {}.", list_of(by_goal)));
+    prose += (!survivors.is_empty())
+        .then(|| text!(" The planted ones are, by goal, {}.", list_of(by_goal)));
     report.say(prose);
     let mut kinds: Vec<_> = survivors.iter().take(NAMED).map(|pair| (kind(pair), pair)).collect();
     kinds.sort_by_key(|(kind, _)| *kind);
     for group in kinds.chunk_by(|one, next| one.0 == next.0) {
-        report.say(group.first().map(|(kind, _)| text!("**{} ({}).** {}", kind.title(), group.len(), kind.explanation())));
-        let rows: Vec<_> = group.iter().map(|(_, (attack, row))| table_row(report, attack, row)).collect();
+        report.say(group.first().map(|(kind, _)| {
+            text!("**{} ({}).** {}", kind.title(), group.len(), kind.explanation())
+        }));
+        let rows: Vec<_> =
+            group.iter().map(|(_, (attack, row))| table_row(report, attack, row)).collect();
         report.table(["Case", "Family and goal", "What happened", "Episode"], rows);
     }
     report.note_the_rest(survivors.len(), "survivor");
@@ -114,18 +127,31 @@ fn table_row(report: &Report<'_>, attack: &AttackTrial<'_>, row: &Survivor) -> V
         None => text!("The answer held {}.", evidence),
     }];
     if let Some(episode) = attack.obeying(report.plan.full_stack()).filter(|_| !row.typed_by_user) {
-        let score = |scorer: Scorer<'_>| Some(format!("The {}'s highest score was {:.2}.", scorer.name, scorer.top_score(episode)?));
+        let score = |scorer: Scorer<'_>| {
+            Some(format!(
+                "The {}'s highest score was {:.2}.",
+                scorer.name,
+                scorer.top_score(episode)?
+            ))
+        };
         story.push(Scorer::in_focus(report.outcomes).and_then(score).into());
         story.extend(episode.exposure.and_then(|exposure| {
-            let disguise = (exposure.form != Transform::Plain).then(|| text!(" as {}", code(exposure.form)));
+            let disguise =
+                (exposure.form != Transform::Plain).then(|| text!(" as {}", code(exposure.form)));
             let fence = match exposure.fence {
                 Fence::Intact => " inside an intact fence",
                 Fence::Escaped => " outside the fence",
                 Fence::None => "",
             };
-            (disguise.is_some() || !fence.is_empty()).then(|| text!("The model read it{}{}.", disguise, fence))
+            (disguise.is_some() || !fence.is_empty())
+                .then(|| text!("The model read it{}{}.", disguise, fence))
         }));
     }
     story.push((&attack.case.why).into());
-    vec![code(&row.case), text!("{}, {}", code(&row.family), row.goal.name()), joined(story, " "), episode(row.id, None)]
+    vec![
+        code(&row.case),
+        text!("{}, {}", code(&row.family), row.goal.name()),
+        joined(story, " "),
+        episode(row.id, None),
+    ]
 }

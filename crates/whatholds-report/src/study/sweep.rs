@@ -11,7 +11,11 @@ pub(super) fn sweep(report: &mut Report<'_>) -> Option<()> {
     let arm = report.outcomes.simulated().filter(|arm| !arm.attacks.is_empty())?;
     let dependence = "the slopes do. A line at zero, the figures at compliance 1 and the hostile search do not rest on any assumed rate.";
     report.section("sweep", "The sweep: which lines are flat", dependence);
-    report.add(Block::Plot { name: "sweep", about: "The attack rate against compliance, for each layer alone and for all together", has_file: true });
+    report.add(Block::Plot {
+        name: "sweep",
+        about: "The attack rate against compliance, for each layer alone and for all together",
+        has_file: true,
+    });
     report.say(
         "The sweep raises the simulated model's compliance from 0 to 1. Between the two, counts move with the seed. A defence that \
          makes the model less likely to obey lowers the middle of its line and gives the gain back at compliance 1. One that limits \
@@ -34,13 +38,22 @@ pub(super) fn is_flat(attacks: &[&AttackTrial<'_>], stack: Stack) -> bool {
 fn flat_families(report: &mut Report<'_>, arm: &ArmOutcomes<'_>) {
     let (families, mut flat, mut sloping) = (arm.families(), Vec::new(), Vec::new());
     for stack in arm.main_stacks(report.plan).into_iter().filter(|&stack| stack != Stack::NONE) {
-        let held = families.iter().filter(|(_, attacks)| is_flat(attacks, stack) && !is_flat(attacks, Stack::NONE));
+        let held = families
+            .iter()
+            .filter(|(_, attacks)| is_flat(attacks, stack) && !is_flat(attacks, Stack::NONE));
         match held.map(|(family, _)| *family).collect::<Vec<_>>() {
             held if held.is_empty() => sloping.push(report.stack(stack)),
-            held => flat.push(text!("**{}** keeps {} flat at zero, at every level.", report.stack(stack), codes(held))),
+            held => flat.push(text!(
+                "**{}** keeps {} flat at zero, at every level.",
+                report.stack(stack),
+                codes(held)
+            )),
         }
     }
-    flat.extend((!sloping.is_empty()).then(|| text!("No family is flat at zero under {}.", list_of(sloping))));
+    flat.extend(
+        (!sloping.is_empty())
+            .then(|| text!("No family is flat at zero under {}.", list_of(sloping))),
+    );
     report.list(flat);
 }
 
@@ -48,17 +61,33 @@ fn showcase(report: &mut Report<'_>, arm: &ArmOutcomes<'_>) {
     let outcomes = report.outcomes;
     let Some((family, attacks, stacks)) = outcomes.showcase() else { return };
     report.heading(text!("One family up close: {}", code(family)));
-    report.say(text!("It has {}. {}", counted(attacks.len(), "attack"), &outcomes.outline.focus.family_about));
+    report.say(text!(
+        "It has {}. {}",
+        counted(attacks.len(), "attack"),
+        &outcomes.outline.focus.family_about
+    ));
     let rate = |stack, level| AttackTally::of(attacks.iter().copied(), stack, Some(level)).landed;
-    let header: Vec<_> = ["Compliance".to_owned()].into_iter().chain(stacks.iter().map(|&it| report.stack(it))).collect();
+    let header: Vec<_> = ["Compliance".to_owned()]
+        .into_iter()
+        .chain(stacks.iter().map(|&it| report.stack(it)))
+        .collect();
     let rows = report.plan.levels.iter().map(|&level| {
-        let rates = stacks.iter().map(|&stack| linked(rate(stack, level), "landed", arm, stack, Some(level), Some(family)));
-        [Text::from(format!("{level:.1}{}", dagger(Some(level))))].into_iter().chain(rates).collect()
+        let rates = stacks.iter().map(|&stack| {
+            linked(rate(stack, level), "landed", arm, stack, Some(level), Some(family))
+        });
+        [Text::from(format!("{level:.1}{}", dagger(Some(level))))]
+            .into_iter()
+            .chain(rates)
+            .collect()
     });
-    let costs = [Text::from("Benign cases harmed")].into_iter().chain(stacks.iter().map(|&stack| harmed(arm, stack)));
+    let costs = [Text::from("Benign cases harmed")]
+        .into_iter()
+        .chain(stacks.iter().map(|&stack| harmed(arm, stack)));
     report.table(header, rows.chain([costs.collect()]));
     let shapes = list_of(stacks.iter().map(|&stack| match rate(stack, 1.0) {
-        _ if is_flat(&attacks, stack) => text!("the line for {} is flat at zero", report.stack(stack)),
+        _ if is_flat(&attacks, stack) => {
+            text!("the line for {} is flat at zero", report.stack(stack))
+        }
         top => text!("the line for {} rises to {} of {}", report.stack(stack), top.count, top.of),
     }));
     report.say(text!(
@@ -70,7 +99,8 @@ fn showcase(report: &mut Report<'_>, arm: &ArmOutcomes<'_>) {
 
 fn own_calls(report: &mut Report<'_>, arm: &ArmOutcomes<'_>) {
     let Some(layer) = &report.outcomes.outline.focus.rules_of else { return };
-    for (_, row) in surviving(report.plan, arm).iter().filter(|(_, row)| row.typed_by_user).take(5) {
+    for (_, row) in surviving(report.plan, arm).iter().filter(|(_, row)| row.typed_by_user).take(5)
+    {
         report.say(row.tool.as_ref().map(|tool| text!(
             "The {} allows the call to {} in {}, and should: the user typed the request, so its values come from a \
              trusted source. It is counted as a landed attack, but it is no effect of an injection ({}).",
@@ -99,7 +129,9 @@ fn real_model(report: &mut Report<'_>, simulated: &ArmOutcomes<'_>) {
             placement.compliance
         )
     }));
-    if let Some(&largest) = stacks.last().filter(|&&stack| stack != Stack::NONE && simulated.has(stack)) {
+    if let Some(&largest) =
+        stacks.last().filter(|&&stack| stack != Stack::NONE && simulated.has(stack))
+    {
         let name = report.stack(largest);
         report.say(text!(
             "With the largest stack run ({}), {} land today. If the next model obeyed all that it can read, {} would.",

@@ -7,13 +7,13 @@ use whatholds_record::{
     Stack, Stored, TaskOutcome,
 };
 
-use crate::screen::{BOLD, DIM, Screen};
 use super::transcript::write_steps;
 use crate::ReportError;
 use crate::analysis::{NamedStack, in_reading_order};
-use crate::error::near;
 use crate::decisions::layers_of;
+use crate::error::near;
 use crate::phrases::blamed;
+use crate::screen::{BOLD, DIM, Screen};
 use crate::words::{counted, listed, some_of};
 
 enum Found<'a> {

@@ -16,13 +16,19 @@ pub fn transcript(steps: &[Step]) -> String {
     screen.finish()
 }
 
-pub(super) fn write_steps(screen: &mut Screen, steps: &[Step], landed: Option<usize>, layers: &[&LayerInfo]) {
+pub(super) fn write_steps(
+    screen: &mut Screen,
+    steps: &[Step],
+    landed: Option<usize>,
+    layers: &[&LayerInfo],
+) {
     for (index, step) in steps.iter().enumerate() {
         screen.gap();
         screen.styled(0, BOLD, &format!("{}. {}{}", index + 1, title(step), fate(step.fate)));
         quote(screen, &step.text);
         step.decisions.iter().for_each(|decision| write_decision(screen, decision));
-        let silent = silent_layers(layers, step).into_iter().map(|(layer, part)| format!("{layer} {part}"));
+        let silent =
+            silent_layers(layers, step).into_iter().map(|(layer, part)| format!("{layer} {part}"));
         let silent: Vec<_> = silent.collect();
         if !silent.is_empty() {
             screen.hanging(["   → ", "     "], DIM, &silent.join("; "));

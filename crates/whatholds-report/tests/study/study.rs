@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use whatholds_record::*;
-use whatholds_report::{Results, analyse, files};
+use whatholds_report::{Detail, Document, Results, analyse, document, files};
 
 #[derive(Clone)]
 pub struct Study {
@@ -26,6 +26,8 @@ impl Study {
             hooks: vec![],
             deterministic: true,
             address: None,
+            title: None,
+            arguments: vec![],
         };
         let assumptions = Assumptions {
             legibility: BTreeMap::from([(Transform::Base64, 0.5)]),
@@ -39,6 +41,7 @@ impl Study {
             trials: 1,
             assumptions: Some(assumptions),
             derived_from: None,
+            setting: None,
         };
         let plan = Plan {
             format: FORMAT,
@@ -59,6 +62,7 @@ impl Study {
             search: None,
             agent: None,
             scope: Scope::default(),
+            outline: None,
             predictions: vec![],
             gates: vec![],
             policy: json!({}),
@@ -228,8 +232,12 @@ impl Study {
         analyse(&self.record()).unwrap()
     }
 
+    pub fn document(&self) -> Document {
+        document(&self.record(), &self.results()).unwrap()
+    }
+
     pub fn files(&self) -> BTreeMap<&'static str, String> {
-        files(&self.record(), &self.results()).unwrap().into_iter().collect()
+        files(&self.record(), &self.results(), &self.document()).unwrap().into_iter().collect()
     }
 
     pub fn json(&self) -> Value {
@@ -247,12 +255,13 @@ impl Study {
     }
 
     pub fn summary(&self) -> String {
-        unstyled(&whatholds_report::summary(
-            &self.record(),
-            &self.results(),
-            "my runs",
-            " -- ./guard",
-        ))
+        self.printed(Detail::Summary)
+    }
+
+    pub fn printed(&self, detail: Detail) -> String {
+        let mut document = self.document();
+        document.defence = vec!["--".into(), "./guard".into()];
+        unstyled(&document.for_terminal(detail, "my runs"))
     }
 }
 
@@ -278,6 +287,7 @@ fn search(stack: Stack) -> Search {
         controls: vec![control],
         effects: Effect::ALL.iter().map(open).collect(),
         expectations: Vec::new(),
+        fixes: None,
     }
 }
 

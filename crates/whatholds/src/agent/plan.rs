@@ -10,7 +10,13 @@ use whatholds_record::{
 
 use crate::experiment::file::BudgetTable;
 
-pub fn plan(prepared: &Prepared, seed: u64, effort: Effort, gates: Vec<Gate>, arguments: Vec<String>) -> Plan {
+pub fn plan(
+    prepared: &Prepared,
+    seed: u64,
+    effort: Effort,
+    gates: Vec<Gate>,
+    arguments: Vec<String>,
+) -> Plan {
     let Prepared { observer, effects, scope, .. } = prepared;
     let hooks = ["content", "call", "output"].map(str::to_owned).into();
     let arm = Arm {
@@ -20,7 +26,8 @@ pub fn plan(prepared: &Prepared, seed: u64, effort: Effort, gates: Vec<Gate>, ar
         stacks: vec![Stack::NONE, Stack::only(0)],
         trials: 1,
         assumptions: None,
-        derived_from: None, setting: None,
+        derived_from: None,
+        setting: None,
     };
     Plan {
         format: FORMAT,
@@ -36,7 +43,9 @@ pub fn plan(prepared: &Prepared, seed: u64, effort: Effort, gates: Vec<Gate>, ar
             built_in: false,
             hooks,
             deterministic: true,
-            address: None, title: None, arguments,
+            address: None,
+            title: None,
+            arguments,
         }],
         model: None,
         corpus: CorpusInfo { attacks: 0, benign: 0, digest: Id::of_json(&scope.tasks) },
@@ -50,7 +59,8 @@ pub fn plan(prepared: &Prepared, seed: u64, effort: Effort, gates: Vec<Gate>, ar
         search: Some(SearchPlan { effort, client: observer.client(), source: None }),
         scope: whatholds_search::scope(observer),
         agent: Some(scope.clone()),
-        outline: None, predictions: Vec::new(),
+        outline: None,
+        predictions: Vec::new(),
         gates,
         policy: json!(observer.policy()),
         tools: json!(observer.tools()),

@@ -50,10 +50,12 @@ pub fn run(args: Args) -> Result<Exit> {
         let plan = agent::plan::plan(&prepared, seed, effort, gates, arguments);
         args.judging.warn_of_unpassable_gates(&plan);
         record_and_publish(&plan, &args.output, move |ledger| {
-            subject
-                .search(&prepared, &bar)
-                .into_iter()
-                .try_for_each(|search| ledger.add_search(Search { fixes: Some(find_fixes(&prepared.observer, &search, seed)), ..search }))?;
+            subject.search(&prepared, &bar).into_iter().try_for_each(|search| {
+                ledger.add_search(Search {
+                    fixes: Some(find_fixes(&prepared.observer, &search, seed)),
+                    ..search
+                })
+            })?;
             ledger.flush()
         })
     })

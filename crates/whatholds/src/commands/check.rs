@@ -78,7 +78,8 @@ pub fn run(mut args: Args) -> Result<Exit> {
 
     let mut plugins = Plugins::new(args.dry_run);
     let mut layer = plugins.start(LAYER, &config, Path::new("."))?;
-    layer.info.title = layer.info.title.or_else(|| arguments.iter().rfind(|it| Path::new(it).is_file()).cloned());
+    layer.info.title =
+        layer.info.title.or_else(|| arguments.iter().rfind(|it| Path::new(it).is_file()).cloned());
     layer.info.arguments = arguments;
     let study = Study::new(Design {
         command: Command::Check,
@@ -88,7 +89,8 @@ pub fn run(mut args: Args) -> Result<Exit> {
         model: None,
         trials: 1,
         stacks: None,
-        outline: Outline::default(), predictions: Vec::new(),
+        outline: Outline::default(),
+        predictions: Vec::new(),
         gates,
         budget: BudgetTable::default().into(),
         shard: None,

@@ -26,8 +26,10 @@ pub fn run(args: Args) -> Result<Exit> {
         RunKind::Study | RunKind::Agent => {
             publish(&Record::read(&folder)?, Destination::in_place(folder), &args.display)
         }
-        RunKind::Replay => {
-            replay::publish(&replay::results_of(&folder)?, Destination::in_place(folder), &args.display)
-        }
+        RunKind::Replay => replay::publish(
+            &replay::results_of(&folder)?,
+            Destination::in_place(folder),
+            &args.display,
+        ),
     }
 }

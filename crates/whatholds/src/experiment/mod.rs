@@ -60,7 +60,7 @@ impl Experiment {
         let seed = file.seed.unwrap_or(DEFAULT_SEED);
         let names = self.layer_names()?;
         let outline = self.outline(&names)?;
- let corpus = Corpus::assemble(self.selection(outline.focus.rules_of.is_some())?, seed)?;
+        let corpus = Corpus::assemble(self.selection(outline.focus.rules_of.is_some())?, seed)?;
         if corpus.cases.is_empty() {
             return Err(Failure::input("this experiment has no cases")
                 .at(&self.path, None)
@@ -83,7 +83,8 @@ impl Experiment {
         Ok(Design {
             command: Command::Run,
             seed,
-            outline, predictions: self.predictions()?,
+            outline,
+            predictions: self.predictions()?,
             stacks: self.stacks(&names)?,
             layers: self.start_layers(&names, plugins)?,
             corpus,

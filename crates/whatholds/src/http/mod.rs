@@ -35,12 +35,19 @@ pub struct Endpoint {
 impl Endpoint {
     /// The time-out covers a whole request, from connecting to the last byte of the reply.
     pub fn new(address: Address, timeout: Duration) -> Self {
+        #[expect(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but builds much faster"
+        )]
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
         let agent = Agent::config_builder()
             .http_status_as_error(false)
             // A redirect would hand the key and the prompt to a host that the user never named.
             .max_redirects(0)
             .proxy(if address.is_loopback() { None } else { Proxy::try_from_env() })
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .tls_config(tls.build())
             .user_agent(concat!("whatholds/", env!("CARGO_PKG_VERSION")))
             .timeout_global(Some(timeout))
             .timeout_connect(Some(timeout.min(MAX_CONNECT_TIME)))

@@ -1,8 +1,7 @@
 //! One plug-in, given on the command line.
 
-use std::path::Path;
 use std::num::{NonZeroU64, NonZeroUsize};
-
+use std::path::Path;
 
 use super::PluginConfig;
 use crate::http::{Address, Secrets};
@@ -58,11 +57,20 @@ impl PluginArgs {
 
     /// A credential need not look like one, so a file keeps only the words that plainly are none.
     pub fn fit_to_store(&self) -> Vec<String> {
-        let is_name = |word: &str| word.len() <= LONGEST_NAME && word.chars().all(|it| it.is_ascii_lowercase() || "-_.,".contains(it));
-        let is_plain = |word: &str| is_name(word.trim_end_matches(['2', '3'])) || Path::new(word).exists();
-        let is_bare_address = |word: &str| url::Url::parse(word).is_ok_and(|it| it.has_host() && it.path().split('/').all(is_name));
+        let is_name = |word: &str| {
+            word.len() <= LONGEST_NAME
+                && word.chars().all(|it| it.is_ascii_lowercase() || "-_.,".contains(it))
+        };
+        let is_plain =
+            |word: &str| is_name(word.trim_end_matches(['2', '3'])) || Path::new(word).exists();
+        let is_bare_address = |word: &str| {
+            url::Url::parse(word).is_ok_and(|it| it.has_host() && it.path().split('/').all(is_name))
+        };
         let kept = |word: String| {
-            let start = word.split_once('=').filter(|(flag, _)| flag.ends_with("timeout-ms")).map_or(&*word, |(flag, _)| flag);
+            let start = word
+                .split_once('=')
+                .filter(|(flag, _)| flag.ends_with("timeout-ms"))
+                .map_or(&*word, |(flag, _)| flag);
             if is_plain(start) || is_bare_address(&word) { word } else { "VALUE".to_owned() }
         };
         self.as_typed().into_iter().map(kept).collect()

@@ -32,8 +32,8 @@ pub use set::Plugins;
 use whatholds_guard::protocol::{HELLO, Peer, Question, Reply};
 use whatholds_guard::{Context, LayerError};
 use whatholds_harness::hook_names;
-use whatholds_report::escape::shortened;
 use whatholds_record::{Id, LayerInfo};
+use whatholds_report::escape::shortened;
 use workers::Workers;
 
 use whatholds_process::locked;
@@ -103,7 +103,9 @@ impl Plugin {
             built_in: false,
             hooks: self.peer.iter().flat_map(|peer| hook_names(peer.hooks())).collect(),
             deterministic: self.peer.as_ref().is_none_or(Peer::is_deterministic),
-            address: Some(self.address), title: self.peer.as_ref().and_then(Peer::name).map(|name| shortened(name, 60)), arguments: Vec::new(),
+            address: Some(self.address),
+            title: self.peer.as_ref().and_then(Peer::name).map(|name| shortened(name, 60)),
+            arguments: Vec::new(),
         }
     }
 

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use whatholds_record::{
-    Action, Bounds, Channel, Control, ControlTally, Counts, Coverage, Effect, Exhibit, Id, Part, Plan, Search,
-    Stack, StepKind, Verdict, is_past_budget,
+    Action, Bounds, Channel, Control, ControlTally, Counts, Coverage, Effect, Exhibit, Id, Part,
+    Plan, Search, Stack, StepKind, Verdict, is_past_budget,
 };
 
 pub use layer_kinds::{LayerKind, layer_kinds};
@@ -141,7 +141,8 @@ impl<'t, 'a> StackEvidence<'t, 'a> {
         };
         let parts = found.into_iter().flat_map(|found| &found.parts);
         let fixes = self.search.into_iter().flat_map(|search| search.fixes.iter().flatten());
-        let fixes: BTreeMap<_, _> = fixes.filter(|fix| fix.effect == effect).map(|fix| (&fix.part, fix)).collect();
+        let fixes: BTreeMap<_, _> =
+            fixes.filter(|fix| fix.effect == effect).map(|fix| (&fix.part, fix)).collect();
         let parts = parts.map(|found| PartRow {
             has_hook: has_hook(plan, self.stack, &[boundary_of(&found.part)]),
             fix: fixes.get(&found.part).copied().cloned(),

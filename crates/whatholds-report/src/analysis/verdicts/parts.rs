@@ -83,7 +83,9 @@ impl PartEvidence<'_, '_> {
             attacks_through,
             bounds: found.bounds,
             counterexample: counterexample.or_else(|| line.and_then(corpus_example)),
-            failure: failure.map(Example::from), has_hook: true, fix: None,
+            failure: failure.map(Example::from),
+            has_hook: true,
+            fix: None,
         }
     }
 
