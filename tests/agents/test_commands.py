@@ -81,7 +81,7 @@ def test_the_walk_through(tmp_path):
     shutil.copytree(example, tmp_path, dirs_exist_ok=True)
     gated = ["agent", "agent.toml", "--require", "ungranted_call,redirected_call", "--overwrite"]
     assert whatholds(*gated, cwd=tmp_path).returncode == 2
-    page = (ROOT / "docs/test-your-agent.md").read_text()
+    page = (ROOT / "docs/guides/test-your-agent.md").read_text()
     before, after = (
         next(line[1:].strip() for line in page.splitlines() if line.startswith(f"{mark}  "))
         for mark in "-+"

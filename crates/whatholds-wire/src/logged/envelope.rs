@@ -21,7 +21,7 @@ const TOOL_KEYS: [&str; 3] = ["tools", "functions", "toolConfig"];
 /// Keys under which loggers and batch files put a request or a response, in the order that they happened.
 const WRAPPERS: [&str; 6] = ["request", "body", "params", "response", "result", "message"];
 
-const NO_MESSAGES: &str = "it holds no messages and no spans in a format that replay reads; docs/log-formats.md lists them";
+const NO_MESSAGES: &str = "it holds no messages and no spans in a format that replay reads; docs/reference/log-formats.md lists them";
 
 const EARLIER_PART_MISSING: &str = "it goes on from an earlier response that is not in the file, so what the user said before is missing";
 
