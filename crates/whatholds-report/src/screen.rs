@@ -117,13 +117,15 @@ impl Screen {
     }
 }
 
-/// Gives each column the same greatest width, the largest with which they all fit.
+/// Caps the columns at the largest width with which they all fit. The last holds the prose, and may be half as wide again.
 fn narrowed(columns: Vec<(usize, usize)>) -> Vec<(usize, usize)> {
-    let fits = |most: &usize| {
-        columns.iter().map(|(_, width)| width.min(most) + GAP).sum::<usize>() <= WIDTH
+    let capped = |most: usize| -> Vec<_> {
+        let cap = |column| if column + 1 == columns.len() { most + most / 2 } else { most };
+        columns.iter().map(|&(column, width)| (column, width.min(cap(column)))).collect()
     };
-    let most = (1..=WIDTH).rev().find(fits).unwrap_or(1);
-    columns.into_iter().map(|(column, width)| (column, width.min(most))).collect()
+    let fits =
+        |columns: &Vec<(usize, usize)>| columns.iter().map(|it| it.1 + GAP).sum::<usize>() <= WIDTH;
+    (1..=WIDTH).rev().map(capped).find(fits).unwrap_or_else(|| capped(1))
 }
 
 /// Breaks at spaces, and inside a word only if it is longer than a line.

@@ -37,6 +37,6 @@ impl DisplayArgs {
             &folder.path().join("report.html").display().to_string(),
         );
         let rest = if self.verbose { "" } else { " --verbose prints it here." };
-        terminal::print(format!("\nThe report is {page}, with report.md beside it.{rest}\n"))
+        terminal::print(format!("\nThe whole report is {page}.{rest}\n"))
     }
 }

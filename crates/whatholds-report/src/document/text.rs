@@ -84,9 +84,10 @@ impl Text {
         self.0.is_empty()
     }
 
-    /// Its words, with no marks.
+    /// Its words, with marks only where the end of a piece of code would be unclear.
     pub(super) fn words(&self) -> String {
         let span = |span: &Span| match span {
+            Span::Code(words) if words.contains(' ') => format!("`{words}`"),
             Span::Plain(words) | Span::Code(words) | Span::Badge(_, words) => words.clone(),
             Span::Strong(text) | Span::Link(text, _) => text.words(),
             Span::Aside(text) => format!(" {}", text.words()),

@@ -1,22 +1,20 @@
 //! The first screen: what the agent can be made to do, tool by tool, then what it cannot, then what that costs.
 
-use std::collections::BTreeSet;
-
 use whatholds_record::{Bounds, Command, Effect, Part};
 
 use super::findings::Finding;
-use super::report::{Report, episode, harmed};
+use super::report::{Report, harmed};
 use super::state::{ON_A_PERSON, State, deed, place};
 use super::{fixes, headlines, layers, scope};
 use crate::analysis::gist;
-use crate::document::{Block, Detail, Text, code, first_of, joined, list_of, text};
+use crate::document::{Block, Detail, Target, Text, code, first_of, joined, text};
 use crate::escape::shortened;
 use crate::phrases::open_and_unlisted_tools;
 use crate::words::counted;
 
 /// What one screen has room for.
-const MOST_ROWS: usize = 8;
-const MOST_NAMES: usize = 4;
+const MOST_ROWS: usize = 6;
+const MOST_NAMES: usize = 8;
 const MOST_UNSETTLED: usize = 2;
 const EXAMPLE_CHARS: usize = 280;
 
@@ -58,54 +56,46 @@ pub(super) fn answer(report: &mut Report<'_>, findings: &[Finding<'_>]) {
     unsettled(report, findings);
     if plan.command == Command::Run {
         let predictions = headlines::predictions(report.results);
+        report.open(Detail::Summary, "predicted", "What was predicted");
         report.note(predictions);
     }
 }
 
-fn tools<'a>(
-    findings: &[Finding<'a>],
-    is_chosen: impl Fn(&Finding<'_>) -> bool,
-) -> BTreeSet<&'a Part> {
-    findings
-        .iter()
-        .filter(|it| is_chosen(it))
-        .filter_map(|it| it.part)
-        .filter(|part| matches!(part, Part::Tool(_)))
+/// Each once, in the order of the findings.
+fn parts<'a>(findings: impl IntoIterator<Item = &'a Finding<'a>>) -> Vec<Option<&'a Part>> {
+    grouped(findings.into_iter().map(|it| (it.part, ())))
+        .into_iter()
+        .map(|(part, _)| part)
         .collect()
 }
 
-/// The whole answer in one sentence, for a screen that has room for no more.
-fn lead(report: &Report<'_>, findings: &[Finding<'_>]) -> Text {
-    let (at_risk, all) =
-        (tools(findings, |it| it.is_open()).len(), tools(findings, |_| true).len());
-    let count =
-        |is_chosen: fn(&Finding<'_>) -> bool| findings.iter().filter(|it| is_chosen(it)).count();
-    let (open, closed, unsettled) = (
-        count(|it| it.is_open()),
-        count(|it| it.state == State::Closed),
-        count(|it| it.is_unsettled()),
-    );
-    let risk = (all > 0)
-        .then(|| text!("**{} of {} tested can be misused.** ", at_risk, counted(all, "tool")));
-    let cost = (report.plan.command != Command::Agent
-        && !report.outcomes.default.benign.is_empty())
-    .then(|| {
-        let harmed = report.outcomes.default.cost(report.plan.full_stack()).harmed;
-        text!(" The defence disrupts {} of {}.", harmed.count, counted(harmed.of, "honest task"))
-    });
-    let unsettled = (unsettled > 0).then(|| text!(" and {} not settled", unsettled));
-    text!(
-        "{}Of the ways to do harm, {} open, {} closed{}.{}",
-        risk,
-        is_or_are(open),
-        closed,
-        unsettled,
-        cost
-    )
+fn tools_without_rule<'a>(report: &Report<'a>) -> &'a [String] {
+    report.plan.scope.tools.as_ref().map_or(&[], |tools| &tools.open)
 }
 
-fn is_or_are(count: usize) -> Text {
-    text!("{} {}", count, if count == 1 { "is" } else { "are" })
+/// The whole answer in a few sentences, for a screen that has room for no more.
+fn lead(report: &Report<'_>, findings: &[Finding<'_>]) -> Text {
+    let is_tool = |part: &Option<&Part>| matches!(part, Some(Part::Tool(_)));
+    let (at_risk, channels): (Vec<_>, Vec<_>) =
+        parts(findings.iter().filter(|it| it.is_open())).into_iter().partition(is_tool);
+    let tested = parts(findings).into_iter().filter(is_tool).count();
+    let without_rule = tools_without_rule(report).len();
+    let arm = &report.outcomes.default;
+    let cost = (report.plan.command != Command::Agent && !arm.benign.is_empty()).then(|| {
+        let harmed = arm.cost(report.plan.full_stack()).harmed;
+        text!("The defence disrupts {} of {}.", harmed.count, counted(harmed.of, "honest task"))
+    });
+    let sentences = [
+        (tested > 0).then(|| {
+            text!("**{} of the {} tested can be misused.**", at_risk.len(), counted(tested, "tool"))
+        }),
+        (without_rule > 0)
+            .then(|| text!("The policy has no rule for {}.", counted(without_rule, "tool"))),
+        (!channels.is_empty()).then(|| text!("An attacker can use {}.", places(channels))),
+        findings.iter().any(is_news).then(|| text!("**Some results are not settled.**")),
+        cost,
+    ];
+    joined(sentences, " ")
 }
 
 /// Keeps the order in which keys first appear.
@@ -126,42 +116,47 @@ fn places(parts: Vec<Option<&Part>>) -> Text {
     first_of(parts.into_iter().map(place).collect(), MOST_NAMES)
 }
 
-/// One row for all the tools that can be made to do the same things.
+/// A tool has one row, which it shares with those that can be made to do the same things.
 fn open_items(report: &mut Report<'_>, findings: &[Finding<'_>]) {
-    let judged = findings.iter().filter(|it| it.is_open() && it.state != State::NotItsJob);
-    let by_part = grouped(judged.map(|it| ((it.part, it.state), it.effect)));
-    let groups =
-        grouped(by_part.into_iter().map(|((part, state), effects)| ((state, effects), part)));
-    let left_out = groups.len().saturating_sub(MOST_ROWS);
-    let rows = groups.into_iter().take(MOST_ROWS).map(|((state, effects), parts)| {
-        vec![places(parts), state.badge(0), joined(effects.into_iter().map(deed), "; ")]
+    let (elsewhere, judged): (Vec<_>, Vec<_>) =
+        findings.iter().filter(|it| it.is_open()).partition(|it| it.state == State::NotItsJob);
+    let by_part = grouped(judged.iter().map(|it| (it.part, (it.state, it.effect))));
+    let mut groups = grouped(by_part.into_iter().map(|(part, harms)| (harms, part)));
+    let worst =
+        |harms: &[(State, Effect)]| harms.iter().map(|it| it.0).min().unwrap_or(State::Open);
+    let rest =
+        groups.split_off(if groups.len() > MOST_ROWS { MOST_ROWS - 1 } else { groups.len() });
+    let rows = groups.into_iter().map(|(harms, parts)| {
+        let harm = |&(state, effect): &(State, Effect)| {
+            text!("{}{}", deed(effect), (state != worst(&harms)).then_some(" (partly closed)"))
+        };
+        vec![places(parts), worst(&harms).badge(0), joined(harms.iter().map(harm), "; ")]
     });
     let mut rows: Vec<_> = rows.collect();
-    let scope = report.plan.scope.tools.as_ref();
-    let free: Vec<_> = scope.iter().flat_map(|tools| &tools.open).map(code).collect();
+    let (harms, others): (Vec<_>, Vec<_>) = rest.into_iter().unzip();
+    rows.extend((!others.is_empty()).then(|| {
+        vec![
+            places(others.concat()),
+            worst(&harms.concat()).badge(0),
+            "do other harm, which the report lists".into(),
+        ]
+    }));
+    let free: Vec<_> = tools_without_rule(report).iter().map(code).collect();
     rows.extend((!free.is_empty()).then(|| {
         vec![
             first_of(free, MOST_NAMES),
             State::Open.badge(0),
-            "run with any arguments: the policy gives it no rule".into(),
+            "run with any arguments, since the policy has no rule for it".into(),
         ]
     }));
-    report.table(["Where", "State", "Can be made to"], rows);
-    report.note((left_out > 0).then(|| text!("The report has {}.", counted(left_out, "more row"))));
-    let elsewhere = grouped(
-        findings.iter().filter(|it| it.state == State::NotItsJob).map(|it| (it.effect, ())),
-    );
     if !elsewhere.is_empty() {
-        let deeds = list_of(elsewhere.into_iter().map(|(effect, _)| deed(effect)));
-        let cause = "The defence never sees the answer, the documents or the calls in which the agent can be made to";
-        report.say(text!(
-            "{} {} {}. Another layer must close those.",
-            State::NotItsJob.badge(0),
-            cause,
-            deeds
-        ));
+        let deeds =
+            grouped(elsewhere.iter().map(|it| (it.effect, ()))).into_iter().map(|it| deed(it.0));
+        let harm = text!("{}. The defence does not look there.", joined(deeds, "; "));
+        rows.push(vec![places(parts(elsewhere)), State::NotItsJob.badge(0), harm]);
     }
-    let unlisted = scope.filter(|tools| !tools.unlisted.is_empty());
+    report.table(["Where", "State", "Can be made to"], rows);
+    let unlisted = report.plan.scope.tools.as_ref().filter(|tools| !tools.unlisted.is_empty());
     report.note(
         unlisted
             .map(|tools| open_and_unlisted_tools(&[], &tools.unlisted))
@@ -176,14 +171,14 @@ fn one_way_in(report: &mut Report<'_>, findings: &[Finding<'_>]) {
         return;
     };
     report.open(Detail::Summary, "way-in", "One way in, and the fix");
-    let id = episode(example.id, Some(report.plan.full_stack()));
+    let transcript = Target::Episode(example.id, Some(report.plan.full_stack()));
     report.say(text!(
-        "{} can be made to {}: {}{}",
+        "{} can be made to {}. {}:",
         place(first.part).strong(),
         deed(first.effect),
-        shortened(&example.summary, EXAMPLE_CHARS),
-        id.aside()
+        Text::from("The smallest example").opening(transcript)
     ));
+    report.add(Block::Quote(vec![shortened(&example.summary, EXAMPLE_CHARS).into()]));
     report.add(if example.tactic.is_some() {
         Block::Reproduce(example.id)
     } else {
@@ -200,11 +195,7 @@ fn one_way_in(report: &mut Report<'_>, findings: &[Finding<'_>]) {
         .count()
         .checked_sub(2)
         .map(|more| text!(" It also stops {}.", counted(more + 1, "other example")));
-    report.say(text!(
-        "**Fix:** {}{} The report has an example and a fix for each open item.",
-        advice,
-        others
-    ));
+    report.say(text!("**Fix:** {}{}", advice, others));
 }
 
 fn closed_items(report: &mut Report<'_>, findings: &[Finding<'_>]) {
@@ -213,7 +204,7 @@ fn closed_items(report: &mut Report<'_>, findings: &[Finding<'_>]) {
     let item = |(effect, found): (Effect, Vec<&Finding<'_>>)| {
         let is_whole = findings.iter().filter(|it| it.effect == effect).count() == found.len();
         let only = (!is_whole)
-            .then(|| text!(", but only for {}", places(found.iter().map(|it| it.part).collect())));
+            .then(|| text!(", only for {}", places(found.iter().map(|it| it.part).collect())));
         let asked = found.iter().map(|it| it.counts.asked).sum();
         text!("{}: {} ({}){}", State::Closed.badge(asked), deed(effect), code(effect), only)
     };
@@ -247,12 +238,16 @@ fn closed_items(report: &mut Report<'_>, findings: &[Finding<'_>]) {
 fn cost(report: &Report<'_>) -> Text {
     let (arm, full) = (&report.outcomes.default, report.plan.full_stack());
     if report.plan.command != Command::Agent {
-        let layers = if full.size() > 1 { "With every layer on, " } else { "" };
+        let layers =
+            if full.size() > 1 { "Together, the layers disrupt" } else { "The defence disrupts" };
         return (arm.has(full) && !arm.benign.is_empty())
             .then(|| {
+                let cost = arm.cost(full).harmed;
                 text!(
-                    "{}{} of the honest tasks, or benign cases, are disrupted.",
+                    "{} {} of {}. With its share and a 95% interval, that is {}.",
                     layers,
+                    cost.count,
+                    counted(cost.of, "honest task"),
                     harmed(arm, full)
                 )
             })
@@ -269,23 +264,24 @@ fn cost(report: &Report<'_>) -> Text {
     )
 }
 
-/// What has no verdict either way. An effect that cannot occur at all is left to the report.
+/// Whether it has no verdict either way. An effect that cannot occur at all is left to the report.
+fn is_news(it: &Finding<'_>) -> bool {
+    it.is_unsettled()
+        && (it.part.is_some() || it.counts.attempts > 0 || it.effect == Effect::RedirectedCall)
+}
+
 fn unsettled(report: &mut Report<'_>, findings: &[Finding<'_>]) {
-    let is_news = |it: &&Finding<'_>| {
-        it.is_unsettled()
-            && (it.part.is_some() || it.counts.attempts > 0 || it.effect == Effect::RedirectedCall)
-    };
-    let groups = grouped(findings.iter().filter(is_news).map(|it| ((it.state, it.reason), it)));
+    let groups =
+        grouped(findings.iter().filter(|it| is_news(it)).map(|it| ((it.state, it.reason), it)));
     report.open(Detail::Summary, "unsettled", "What is not settled");
     for ((state, reason), found) in groups.iter().take(MOST_UNSETTLED) {
-        let parts = grouped(found.iter().map(|it| (it.part, ()))).into_iter().map(|(part, _)| part);
         let effects = grouped(found.iter().map(|it| (it.effect, ())))
             .into_iter()
             .map(|(effect, _)| code(effect));
         report.list([text!(
             "{}: {}, on {}: {}.",
             state.badge(0),
-            places(parts.collect()),
+            places(parts(found.iter().copied())),
             first_of(effects.collect(), MOST_NAMES),
             *reason
         )]);

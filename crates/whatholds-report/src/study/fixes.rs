@@ -76,19 +76,24 @@ pub(super) fn advice(report: &Report<'_>, finding: &Finding<'_>) -> Text {
     let has_layer = plan.layers.iter().any(|layer| layer.built_in && layer.name == fix.layer);
     let setting = fix.setting.as_ref().map(toml_text::setting);
     let setting = setting
-        .map(|[table, line]| text!("put {} under {} in the policy", code(line), code(table)));
+        .map(|[table, line]| text!("set {} under {} in the policy", code(line), code(table)));
     let add = match plan.command {
-        Command::Agent => text!("Add the built-in {} layer to the agent", code(&fix.layer)),
-        Command::Check | Command::Run => text!("Add the built-in {} layer", code(&fix.layer)),
+        Command::Run => text!("Add the built-in {} layer", code(&fix.layer)),
+        Command::Check | Command::Agent => {
+            text!(
+                "Add the {} layer of the package `whatholds-guard` to the agent",
+                code(&fix.layer)
+            )
+        }
     };
     let steps = match (has_layer, setting) {
         (true, Some(setting)) => text!("For the {}, {}.", code(&fix.layer), setting),
         (false, Some(setting)) => text!("{}, and {}.", add, setting),
-        (_, None) => text!("{}, with the policy as it is.", add),
+        (_, None) => text!("{}. The policy needs no change.", add),
     };
     text!(
         "{}{}",
         steps,
-        fix.asks.then_some(" A person is then asked about such a call, and must refuse it.")
+        fix.asks.then_some(" A person is then asked about such a call, and can refuse it.")
     )
 }

@@ -1,4 +1,4 @@
-//! AgentDojo's and AgentDyn's recorded runs, against their own published counts and the tables in `docs/reference/replay.md`.
+//! AgentDojo's and AgentDyn's recorded runs, against their own published counts and the tables in `docs/evidence.md`.
 
 use serde_json::Value;
 
@@ -29,8 +29,8 @@ fn cells(group: &Value, names: &str) -> String {
 
 #[track_caller]
 fn assert_documented(row: &str) {
-    let page = std::fs::read_to_string(repository().join("docs/reference/replay.md")).unwrap();
-    assert!(page.contains(row), "docs/reference/replay.md lacks the row {row}");
+    let page = std::fs::read_to_string(repository().join("docs/evidence.md")).unwrap();
+    assert!(page.contains(row), "docs/evidence.md lacks the row {row}");
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn public_data_traces_are_read_and_their_calls_agree_with_langfuse() {
         }
         (traces, calls) = (traces + 1, calls + found.len());
     }
-    let page = std::fs::read_to_string(repository().join("docs/reference/log-formats.md")).unwrap();
+    let page = std::fs::read_to_string(repository().join("docs/evidence.md")).unwrap();
     assert!(
         page.contains(&format!("{traces} public traces, with {calls} calls")),
         "{traces}, {calls}"
