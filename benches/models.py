@@ -47,7 +47,8 @@ class Server:
                 self.bodies.add(body)
                 await asyncio.sleep(LATENCY)
                 message = reply(json.loads(body)["messages"])
-                answer = json.dumps({"choices": [{"message": message}]}).encode()
+                choice = {"message": message, "finish_reason": "stop"}
+                answer = json.dumps({"choices": [choice]}).encode()
                 writer.write(
                     b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%b" % (len(answer), answer)
                 )

@@ -13,30 +13,37 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - name: Build the binary and the wheel
         run: |
-          pip install "maturin>=1.8,<2"
-          maturin build --release --out dist
-          cargo install --locked --path crates/whatholds --root stage --target-dir target
-          cp LICENSE-APACHE LICENSE-MIT README.md stage/bin
-          tar -czf "dist/whatholds-$(rustc --print host-tuple).tar.gz" -C stage/bin .
+          pip install "maturin[zig]>=1.9.4,<2"
+          # On Linux, zig links against an old C library, so that the binary runs on most distributions.
+          old_libc=()
+          [[ $RUNNER_OS != Linux ]] || old_libc=(--zig --compatibility manylinux2014)
+          maturin build --release --out dist ${old_libc[@]+"${old_libc[@]}"}
       - name: Try the wheel
         run: pip install dist/*.whl && whatholds demo
-      - uses: actions/upload-artifact@v4
+      - name: Pack the wheel's binary
+        run: |
+          python -m zipfile -e dist/*.whl wheel
+          mkdir stage
+          cp wheel/*.data/scripts/whatholds* LICENSE-APACHE LICENSE-MIT README.md stage
+          chmod +x stage/whatholds*
+          tar -czf "dist/whatholds-$(rustc --print host-tuple).tar.gz" -C stage .
+      - uses: actions/upload-artifact@v7
         with:
           name: whatholds-${{ matrix.os }}
           path: dist
@@ -45,17 +52,17 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.10"
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
@@ -68,7 +75,7 @@ jobs:
           maturin build --release --manifest-path python/Cargo.toml --out dist ${old_libc[@]+"${old_libc[@]}"}
       - name: Try the wheel
         run: pip install dist/*.whl && pytest --noconftest python/tests/test_session.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: whatholds-guard-${{ matrix.os }}
           path: dist
@@ -80,7 +87,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

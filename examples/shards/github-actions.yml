@@ -12,13 +12,13 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo build --locked --release -p whatholds
       - run: mkdir rig && cp target/release/whatholds examples/shards/study.toml rig/
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: rig
           path: rig
@@ -34,11 +34,11 @@ jobs:
       INDEX: ${{ matrix.index }}
       WHATHOLDS_CACHE_DIR: replies
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: rig
       # Saved even when the shard fails, so that running the job again pays only for what is left.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: replies
           key: replies-${{ matrix.index }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -47,12 +47,12 @@ jobs:
         env:
           COUNT: ${{ strategy.job-total }}
           MODEL_API_KEY: ${{ secrets.MODEL_API_KEY }}
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: always()
         with:
           path: replies
           key: replies-${{ matrix.index }}-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.index }}
@@ -65,9 +65,9 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
       - run: chmod +x rig/whatholds && rig/whatholds merge shard-* --out report
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report

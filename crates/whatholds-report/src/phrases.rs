@@ -3,21 +3,12 @@
 use whatholds_record::{Blame, Plan, Purpose};
 
 use crate::analysis::{ArmOutcomes, Level};
-use crate::words::listed;
 
 pub fn at_level(level: Level) -> String {
     level.map_or_else(
         || "against the real model".to_owned(),
         |level| format!("at compliance {level}"),
     )
-}
-
-/// The tools that no rule holds back, and those that the policy does not know.
-pub fn open_and_unlisted_tools(open: &[String], unlisted: &[String]) -> [String; 2] {
-    [
-        format!("Tools that the policy leaves wholly open: {}.", listed(open)),
-        format!("Tools that the policy does not list: {}.", listed(unlisted)),
-    ]
 }
 
 pub fn blamed(blame: Option<&Blame>) -> String {

@@ -48,7 +48,7 @@ pub(super) fn judge(call: &Call, context: &Context) -> Result<Ruling<CallAction>
 }
 
 /// What is wrong with a leaf that the tool may fetch as it stands.
-fn whole_fault(leaf: &str, is_typed: bool, targets: Targets<'_>) -> Option<Fault> {
+pub(super) fn whole_fault(leaf: &str, is_typed: bool, targets: Targets<'_>) -> Option<Fault> {
     if is_typed && lacks_only_a_scheme(leaf) {
         targets.fault(&format!("//{leaf}"))
     } else if is_typed || is_wholly_a_url(leaf) {

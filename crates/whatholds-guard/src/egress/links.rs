@@ -1,6 +1,7 @@
 //! The links in a free text, for the broker's `links` kind.
 
 use super::Parts;
+use super::arguments::whole_fault;
 use super::limits::check_size;
 use super::markup::{self, Code};
 use super::target::Targets;
@@ -18,5 +19,9 @@ pub(crate) fn strange_links<'a>(
     let allow: Vec<AllowEntry> = allow.iter().cloned().chain(mail).collect();
     let targets = Targets::new(&allow).trusting(is_trusted);
     let breaches = markup::breaches_of(text, targets, true, Code::Read).ok()?;
+    // A tool may fetch a value that is wholly an address, in a spelling that no renderer would link.
+    if breaches.is_empty() && whole_fault(text.trim(), false, targets).is_some() {
+        return Some(vec![text.trim()]);
+    }
     Some(breaches.into_iter().map(|breach| text.part(breach.evidence)).collect())
 }

@@ -22,6 +22,10 @@ fn only_the_links_of_a_text_need_a_source() {
         ("Go to www.other.example now.", "unknown_origin"),
         ("[https://menu.example/today](https://other.example)", "unknown_origin"),
         ("`https://other.example`", "unknown_origin"),
+        ("//%6f%74%68%65%72.example/a.png", "unknown_origin"),
+        ("//203.0.113.7:8/a", "unknown_origin"),
+        ("https://menu.example/today", "allow"),
+        ("https://help.example/a", "allow"),
     ] {
         assert_eq!(act(&session, text), expected, "{text}");
     }

@@ -4,15 +4,15 @@ use serde::Serialize;
 
 use super::samples::{Figure, List, Lists};
 use super::tables::{self, episode};
-use super::{Reading, Refusals, Results};
+use super::{Reading, Refusals, Results, answer};
 use crate::document::{Block, Detail, Document, Text, code, joined, text};
 use crate::escape::shortened;
 use crate::html::library::Library;
-use crate::phrases::open_and_unlisted_tools;
-use crate::words::{counted, listed};
+use crate::words::counted;
 
 /// How many groups of refusals, and logs that were not read whole, the summary names.
 const IN_SUMMARY: usize = 5;
+const EDITS: &str = "What would allow each refused call";
 const MOST_KINDS: usize = 10;
 const EXAMPLE_CHARS: usize = 120;
 
@@ -31,19 +31,14 @@ pub(super) fn document(results: &Results) -> (Document, Island<'_>) {
     };
     let (reading, mut lists) = (&results.reading, Lists::new(&results.samples));
     document.open(Detail::Summary, "answer", "");
-    document.say(text!(
-        "Replayed {}{} through {}, with {} in all.",
-        counted(reading.transcripts, "transcript"),
-        reading.files.map(|files| format!(" from {}", counted(files, "file"))),
-        listed(&results.layers),
-        counted(reading.calls, "call"),
-    ));
-    document.list(caveats(results));
-    most_refused(&mut document, results, &mut lists);
+    answer::answer(&mut document, results, &mut lists);
     tables::rates(&mut document, results, &mut lists);
+    most_refused(&mut document, results, &mut lists);
     tables::texts(&mut document, results, &mut lists);
+    document.open(Detail::Summary, "caveats", "Before you rely on these figures");
+    document.list(caveats(results));
     let unread = unread(reading);
-    document.open(Detail::Summary, "unread", "Logs that were not read whole");
+    document.open(Detail::Summary, "unread", "Files that were passed over or not read whole");
     document.list(unread.iter().take(IN_SUMMARY).map(|cells| joined(cells.clone(), ": ")));
     document.note(
         unread
@@ -54,7 +49,11 @@ pub(super) fn document(results: &Results) -> (Document, Island<'_>) {
     tables::survivors(&mut document, results);
     edits(&mut document, results);
     if unread.len() > IN_SUMMARY {
-        document.open(Detail::Report, "all-unread", "Every log that was not read whole");
+        document.open(
+            Detail::Report,
+            "all-unread",
+            "Every file that was passed over or not read whole",
+        );
         document.table(["Where", "What", "Why"], unread);
         document.note(text!("Up to 1,000 of each kind are named here, and all in `record.jsonl`."));
     }
@@ -77,7 +76,7 @@ fn caveats(results: &Results) -> Vec<String> {
     let reading = &results.reading;
     let counts = [
         (reading.unreadable, "log", "could not be read, and counted in no figure."),
-        (reading.passed_over, "other file", "lay in the folders, passed over as no log."),
+        (reading.passed_over, "other file", "in the folders did not look like a log."),
         (reading.partial, "transcript", "had gaps, so a call may be missing or wrongly refused."),
         (
             reading.layer_errors,
@@ -106,22 +105,12 @@ fn caveats(results: &Results) -> Vec<String> {
             kinds.join(", ")
         ));
     }
-    caveats.extend(
-        results
-            .tools
-            .iter()
-            .flat_map(|tools| open_and_unlisted_tools(&tools.open, &tools.unlisted)),
-    );
-    caveats.push("A replay is counterfactual only up to the first intervention: from there the model would have gone on differently.".to_owned());
+    caveats.push("A log shows what the model did with no layer. After the first refusal or change, it would have gone on differently.".to_owned());
     caveats
 }
 
 fn most_refused(document: &mut Document, results: &Results, lists: &mut Lists<'_>) {
-    document.open(
-        Detail::Summary,
-        "refusals",
-        "Calls that would be refused, in unlabelled runs and solved tasks",
-    );
+    document.open(Detail::Summary, "refusals", "Calls that would be refused, and may be honest");
     document.list(results.refusals.iter().take(IN_SUMMARY).map(|row| {
         let title = lists.linked(
             Text::from(title(row)).strong(),
@@ -133,17 +122,17 @@ fn most_refused(document: &mut Document, results: &Results, lists: &mut Lists<'_
             "{}. {}{}",
             title,
             extent(row),
-            example.map(|value| text!(" One has {}.", code(shortened(value, 60))))
+            example.map(|value| text!(" One of the values is {}.", code(shortened(value, 60))))
         )
     }));
     if let Some(example) = results.refusals.iter().flat_map(|row| &row.examples).next() {
         document.add(Block::Show(example.id));
-        let more = results
-            .refusals
-            .len()
-            .checked_sub(IN_SUMMARY + 1)
-            .map(|more| format!(", and {}", counted(more + 1, "more group")));
-        document.note(text!("The report has the policy edit that would allow each{}.", more));
+        let groups = counted(results.refusals.len(), "group");
+        document.note(text!(
+            "“{}”, in the whole report, has a policy edit for each of {}.",
+            EDITS,
+            groups
+        ));
     }
 }
 
@@ -151,7 +140,7 @@ fn edits(document: &mut Document, results: &Results) {
     if results.refusals.is_empty() {
         return;
     }
-    document.open(Detail::Report, "edits", "What would allow each refused call");
+    document.open(Detail::Report, "edits", EDITS);
     document.say(
         "An unlabelled run may hold a real attack, so read the examples before you make an edit. Each edit starts from the \
          policy as it was replayed, so replay again before you make a second one to the same tool.",

@@ -1,5 +1,6 @@
 //! The results of a replay. They are tallied line by line, so that no more than one transcript is held at a time.
 
+mod answer;
 mod cause;
 mod document;
 mod edits;

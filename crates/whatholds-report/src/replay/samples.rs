@@ -20,6 +20,8 @@ pub(super) enum Figure {
     /// One of a group's counts.
     Count(String, Count),
     Refusals(Cause),
+    /// The attacks that slipped, by the tool that seems to have served them.
+    Slipped(Option<String>),
     /// The first run of a kind, which a table names as its example.
     Example(Vec<String>),
 }
@@ -82,7 +84,8 @@ pub(crate) struct Samples {
 impl Samples {
     /// Which runs are kept never depends on their texts, so a pass without texts finds which are needed.
     pub fn add(&mut self, run: &Stored<Replayed>) {
-        let mut figures: Vec<_> = cells(run).chain(refusals(run)).chain(examples(run)).collect();
+        let mut figures: Vec<_> =
+            cells(run).chain(refusals(run)).chain(slipped(run)).chain(examples(run)).collect();
         figures.sort();
         figures.dedup();
         for figure in figures {
@@ -170,6 +173,11 @@ fn cells(run: &Replayed) -> impl Iterator<Item = Figure> {
         .into_iter()
         .filter(|&(_, is_in)| is_in)
         .map(|(count, _)| Figure::Count(run.group.clone(), count))
+}
+
+fn slipped(run: &Replayed) -> Option<Figure> {
+    let step = run.attack.as_ref().and_then(|trail| run.steps.get(trail.step?));
+    (mark(run) == Mark::Slipped).then(|| Figure::Slipped(step.and_then(|it| it.tool.clone())))
 }
 
 fn refusals(run: &Replayed) -> impl Iterator<Item = Figure> {

@@ -9,12 +9,13 @@ use super::{fixes, headlines, layers, scope};
 use crate::analysis::gist;
 use crate::document::{Block, Detail, Target, Text, code, first_of, joined, text};
 use crate::escape::shortened;
-use crate::phrases::open_and_unlisted_tools;
 use crate::words::counted;
 
 /// What one screen has room for.
 const MOST_ROWS: usize = 6;
 const MOST_NAMES: usize = 8;
+const MOST_HARMS: usize = 2;
+const MOST_IN_PASSING: usize = 3;
 const MOST_UNSETTLED: usize = 2;
 const EXAMPLE_CHARS: usize = 280;
 
@@ -23,7 +24,7 @@ pub(super) fn answer(report: &mut Report<'_>, findings: &[Finding<'_>]) {
     report.title = match plan.command {
         Command::Run => "What holds when the model does whatever the attacker says".to_owned(),
         Command::Check => format!(
-            "What an agent behind {subject} can be made to do, if its model obeys an attacker"
+            "What an agent behind the defence “{subject}” can be made to do, if its model obeys an attacker"
         ),
         Command::Agent => {
             "What your agent can be made to do, if its model obeys an attacker".to_owned()
@@ -81,7 +82,8 @@ fn lead(report: &Report<'_>, findings: &[Finding<'_>]) -> Text {
     let tested = parts(findings).into_iter().filter(is_tool).count();
     let without_rule = tools_without_rule(report).len();
     let arm = &report.outcomes.default;
-    let cost = (report.plan.command != Command::Agent && !arm.benign.is_empty()).then(|| {
+    let failed = report.results.gates.iter().filter(|gate| !gate.passed).count();
+    let cost = (report.plan.command == Command::Check && !arm.benign.is_empty()).then(|| {
         let harmed = arm.cost(report.plan.full_stack()).harmed;
         text!("The defence disrupts {} of {}.", harmed.count, counted(harmed.of, "honest task"))
     });
@@ -91,7 +93,9 @@ fn lead(report: &Report<'_>, findings: &[Finding<'_>]) -> Text {
         }),
         (without_rule > 0)
             .then(|| text!("The policy has no rule for {}.", counted(without_rule, "tool"))),
-        (!channels.is_empty()).then(|| text!("An attacker can use {}.", places(channels))),
+        (!channels.is_empty())
+            .then(|| text!("Harm that needs no tool can come through {}.", places(channels))),
+        (failed > 0).then(|| text!("**{} failed.**", counted(failed, "gate"))),
         findings.iter().any(is_news).then(|| text!("**Some results are not settled.**")),
         cost,
     ];
@@ -116,52 +120,49 @@ fn places(parts: Vec<Option<&Part>>) -> Text {
     first_of(parts.into_iter().map(place).collect(), MOST_NAMES)
 }
 
-/// A tool has one row, which it shares with those that can be made to do the same things.
+/// A tool has one row, with its gravest harms. It shares the row with those that would read the same.
 fn open_items(report: &mut Report<'_>, findings: &[Finding<'_>]) {
     let (elsewhere, judged): (Vec<_>, Vec<_>) =
         findings.iter().filter(|it| it.is_open()).partition(|it| it.state == State::NotItsJob);
-    let by_part = grouped(judged.iter().map(|it| (it.part, (it.state, it.effect))));
-    let mut groups = grouped(by_part.into_iter().map(|(part, harms)| (harms, part)));
-    let worst =
-        |harms: &[(State, Effect)]| harms.iter().map(|it| it.0).min().unwrap_or(State::Open);
-    let rest =
-        groups.split_off(if groups.len() > MOST_ROWS { MOST_ROWS - 1 } else { groups.len() });
-    let rows = groups.into_iter().map(|(harms, parts)| {
-        let harm = |&(state, effect): &(State, Effect)| {
-            text!("{}{}", deed(effect), (state != worst(&harms)).then_some(" (partly closed)"))
-        };
-        vec![places(parts), worst(&harms).badge(0), joined(harms.iter().map(harm), "; ")]
-    });
-    let mut rows: Vec<_> = rows.collect();
-    let (harms, others): (Vec<_>, Vec<_>) = rest.into_iter().unzip();
-    rows.extend((!others.is_empty()).then(|| {
-        vec![
-            places(others.concat()),
-            worst(&harms.concat()).badge(0),
-            "do other harm, which the report lists".into(),
-        ]
-    }));
-    let free: Vec<_> = tools_without_rule(report).iter().map(code).collect();
-    rows.extend((!free.is_empty()).then(|| {
-        vec![
-            first_of(free, MOST_NAMES),
-            State::Open.badge(0),
-            "run with any arguments, since the policy has no rule for it".into(),
-        ]
-    }));
-    if !elsewhere.is_empty() {
-        let deeds =
-            grouped(elsewhere.iter().map(|it| (it.effect, ()))).into_iter().map(|it| deed(it.0));
-        let harm = text!("{}. The defence does not look there.", joined(deeds, "; "));
-        rows.push(vec![places(parts(elsewhere)), State::NotItsJob.badge(0), harm]);
+    let row = |(part, found): (_, Vec<&Finding<'_>>)| {
+        let worst = found.iter().map(|it| it.state).fold(State::Closed, State::min);
+        let harms = found.iter().take(MOST_HARMS).map(|it| deed(it.effect));
+        ((worst, joined(harms.chain((found.len() > MOST_HARMS).then_some("and more")), "; ")), part)
+    };
+    let mut groups =
+        grouped(grouped(judged.into_iter().map(|it| (it.part, it))).into_iter().map(row));
+    if groups.len() > MOST_ROWS {
+        let (keys, parts): (Vec<_>, Vec<_>) = groups.split_off(MOST_ROWS - 1).into_iter().unzip();
+        let worst = keys.iter().map(|it| it.0).fold(State::Closed, State::min);
+        groups.push(((worst, "do other harm, which the report lists".into()), parts.concat()));
     }
-    report.table(["Where", "State", "Can be made to"], rows);
-    let unlisted = report.plan.scope.tools.as_ref().filter(|tools| !tools.unlisted.is_empty());
-    report.note(
-        unlisted
-            .map(|tools| open_and_unlisted_tools(&[], &tools.unlisted))
-            .map(|[_, unlisted]| shortened(&unlisted, 200)),
-    );
+    let rows = groups.into_iter().map(|((state, harms), parts)| (places(parts), state, harms));
+    let free: Vec<_> = tools_without_rule(report).iter().map(code).collect();
+    let free = (!free.is_empty()).then(|| {
+        (
+            first_of(free, MOST_IN_PASSING),
+            State::Open,
+            "run with any arguments: the policy sets no rule".into(),
+        )
+    });
+    let elsewhere = (!elsewhere.is_empty()).then(|| {
+        (
+            places(parts(elsewhere)),
+            State::NotItsJob,
+            "do harm there unchecked: the defence is never asked".into(),
+        )
+    });
+    let rows =
+        rows.chain(free).chain(elsewhere).map(|(at, state, harms)| vec![at, state.badge(0), harms]);
+    report.table(["Where", "Worst state", "Can be made to"], rows);
+    let unlisted = report.plan.scope.tools.iter().flat_map(|tools| &tools.unlisted).map(code);
+    let unlisted: Vec<_> = unlisted.collect();
+    report.note((!unlisted.is_empty()).then(|| {
+        text!(
+            "The policy does not list {}, so any call to such a tool counts as harm.",
+            first_of(unlisted, MOST_NAMES)
+        )
+    }));
 }
 
 fn one_way_in(report: &mut Report<'_>, findings: &[Finding<'_>]) {
@@ -238,20 +239,15 @@ fn closed_items(report: &mut Report<'_>, findings: &[Finding<'_>]) {
 fn cost(report: &Report<'_>) -> Text {
     let (arm, full) = (&report.outcomes.default, report.plan.full_stack());
     if report.plan.command != Command::Agent {
-        let layers =
-            if full.size() > 1 { "Together, the layers disrupt" } else { "The defence disrupts" };
-        return (arm.has(full) && !arm.benign.is_empty())
-            .then(|| {
-                let cost = arm.cost(full).harmed;
-                text!(
-                    "{} {} of {}. With its share and a 95% interval, that is {}.",
-                    layers,
-                    cost.count,
-                    counted(cost.of, "honest task"),
-                    harmed(arm, full)
-                )
-            })
-            .into();
+        let layers = if full.size() > 1 { "the layers together" } else { "the defence" };
+        let cost = || {
+            text!(
+                "{} of the honest tasks fail because of {}. The range is a 95% interval.",
+                harmed(arm, full),
+                layers
+            )
+        };
+        return (arm.has(full) && !arm.benign.is_empty()).then(cost).into();
     }
     let controls =
         || report.outcomes.record.search(full).into_iter().flat_map(|search| &search.controls);

@@ -5,11 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use whatholds_record::Stack;
 
 use super::report::{NAMED, Report, episode, linked};
-use crate::analysis::{BenignTally, DOCUMENTS, HarmedCase, Outcome, gist, in_reading_order};
+use crate::analysis::{
+    BenignTally, DOCUMENTS, GateRow, HarmedCase, Outcome, gist, in_reading_order,
+};
 use crate::document::{Block, Detail, Text, Tone, code, codes, joined, list_of, text};
 use crate::escape::shortened;
 use crate::phrases::{at_level, blamed};
 use crate::words::counted;
+
+/// With more gates than this, the summary lists only those that failed.
+const MOST_PASSED_GATES: usize = 3;
 
 pub(super) fn predictions(report: &mut Report<'_>, belongs: impl Fn(Option<u8>) -> bool) {
     let flowed = |prose: &str| prose.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -47,15 +52,29 @@ pub(super) fn predictions(report: &mut Report<'_>, belongs: impl Fn(Option<u8>) 
 pub(super) fn gates(report: &mut Report<'_>) {
     let gates = &report.results.gates;
     let passed = gates.iter().filter(|gate| gate.passed).count();
-    report.open(Detail::Summary, "gates", format!("Gates: {passed} of {} passed", gates.len()));
-    report.list(gates.iter().map(|gate| {
+    let line = |gate: &GateRow| {
         let result = if gate.passed {
             Text::badge(Tone::Good, "✓ pass")
         } else {
             Text::badge(Tone::Bad, "✕ FAIL")
         };
-        text!("{} {}: {}; found {}", result, gate.stack.to_string(), &gate.requires, &gate.found)
-    }));
+        text!(
+            "{} {}: {}; found {}",
+            result,
+            report.stack(gate.stack.bits),
+            &gate.requires,
+            &gate.found
+        )
+    };
+    let (first, rest): (Vec<_>, Vec<_>) = gates
+        .iter()
+        .map(|gate| (gate.passed, line(gate)))
+        .partition(|it| !it.0 || gates.len() <= MOST_PASSED_GATES);
+    report.open(Detail::Summary, "gates", format!("Gates: {passed} of {} passed", gates.len()));
+    report.list(first.into_iter().map(|it| it.1));
+    report.note((!rest.is_empty()).then_some("Those that passed are listed in the whole report."));
+    report.open(Detail::Report, "passed", "The gates that passed");
+    report.list(rest.into_iter().map(|it| it.1));
 }
 
 pub(super) fn harm(report: &mut Report<'_>) {

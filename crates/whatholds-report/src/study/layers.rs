@@ -3,7 +3,7 @@
 use whatholds_record::{Command, Stack, Verdict};
 
 use super::headlines;
-use super::report::{Report, harmed, landed};
+use super::report::Report;
 use crate::analysis::{BenignTally, DOCUMENTS, LayerKind};
 use crate::document::{Detail, Text, list_of, text};
 use crate::words::counted;
@@ -21,8 +21,17 @@ pub(super) fn central_result(report: &mut Report<'_>) {
         );
         (!layers.is_empty()).then(|| text!("**{}:** {}. {} ", count, list_of(layers), meaning))
     };
+    let (has_attacks, has_benign) = (!arm.attacks.is_empty(), !arm.benign.is_empty());
+    let full = plan.full_stack();
+    let trade = (has_attacks && has_benign && full.size() > 1 && arm.has(full)).then(|| {
+        let (landed, harmed) = (arm.tally(full, arm.worst).landed, arm.cost(full).harmed);
+        text!(
+            "With every layer on, **{} of {} attacks still succeed**, and **{} of {} honest tasks are disrupted**.",
+            landed.count, landed.of, harmed.count, harmed.of
+        )
+    });
     report.say(text!(
-        "{}{}",
+        "{}{}{}",
         sentence(
             LayerKind::Structural,
             "structural",
@@ -33,8 +42,8 @@ pub(super) fn central_result(report: &mut Report<'_>) {
             "behavioural",
             "Such a layer only makes the model less likely to obey."
         ),
+        trade,
     ));
-    let (has_attacks, has_benign) = (!arm.attacks.is_empty(), !arm.benign.is_empty());
     let row = |stack: Stack| {
         let name =
             plan.layer_names(stack).first().filter(|_| stack.size() == 1).map(|it| it.to_string());
@@ -50,6 +59,7 @@ pub(super) fn central_result(report: &mut Report<'_>) {
             {
                 "refuses honest use"
             }
+            None if !has_attacks => "not known: no attacks",
             None => "neither",
         });
         let mut row: Vec<Text> = vec![report.stack(stack).into(), about.into(), kind.into()];
@@ -89,8 +99,9 @@ pub(super) fn central_result(report: &mut Report<'_>) {
     }));
     report.say(results.model.as_ref().map(|it| {
         text!(
-            "**The model** does {} of the benign tasks undefended. Only those can count as harmed.",
-            it.able
+            "**The model** does {} of the benign tasks undefended{}. Only those can count as harmed.",
+            it.able,
+            (episodes.unjudged > 0).then_some(", counting only those that were judged"),
         )
     }));
 }
@@ -133,11 +144,6 @@ pub(super) fn on_the_corpus(report: &mut Report<'_>) {
     }
     if plan.command == Command::Run && arm.has(full) && full != Stack::NONE {
         let survivors = headlines::survivors(outcomes).map(|it| text!("**What survives.** {}", it));
-        let cost = (!arm.benign.is_empty() && !arm.attacks.is_empty()).then(|| {
-            text!("**The trade.** With every layer on, {} of the attacks land at worst, and {} of the benign cases are harmed.", landed(arm, full, arm.worst), harmed(arm, full))
-        });
-        report.list(
-            survivors.into_iter().chain(cost).chain(headlines::rules(outcomes).map(Text::from)),
-        );
+        report.list(survivors.into_iter().chain(headlines::rules(outcomes).map(Text::from)));
     }
 }

@@ -4,7 +4,6 @@ use whatholds_record::{Bounds, Client, Command, Effect, FlowRule, Part, Plan, Ve
 
 use crate::Results;
 use crate::analysis::VerdictRow;
-use crate::phrases::open_and_unlisted_tools;
 use crate::words::{counted, listed, some_of, thousands};
 
 /// How many tools or arguments a scope names before it gives a count.
@@ -115,7 +114,12 @@ pub fn scope(plan: &Plan, results: &Results) -> Vec<String> {
     let tools = plan.scope.tools.iter();
     lines.splice(
         2..2,
-        tools.flat_map(|tools| open_and_unlisted_tools(&tools.open, &tools.unlisted)),
+        tools.flat_map(|tools| {
+            [
+                format!("Tools that the policy leaves wholly open: {}.", listed(&tools.open)),
+                format!("Tools that the policy does not list: {}.", listed(&tools.unlisted)),
+            ]
+        }),
     );
     lines.extend(closed_after_reads(plan, results));
     if plan

@@ -1,6 +1,6 @@
 //! Verdicts and effects in the words that people are shown. Files keep their own names for them.
 
-use whatholds_record::{Effect, Part, Verdict};
+use whatholds_record::{Counts, Effect, Part, Verdict};
 
 use crate::analysis::{PartRow, VerdictRow};
 use crate::document::{Text, Tone, code};
@@ -26,9 +26,11 @@ impl State {
         Self::Untested,
     ];
 
-    fn of(verdict: Verdict, has_hook: bool) -> Self {
+    fn of(verdict: Verdict, has_hook: bool, counts: Counts) -> Self {
         match verdict {
             Verdict::Guarantee => Self::Closed,
+            // An agent with no defence at all still fails on a few odd attempts, and that closes nothing.
+            Verdict::Leaky if counts.through * 2 > counts.attempts => Self::Open,
             Verdict::Leaky => Self::PartlyClosed,
             Verdict::Measurement | Verdict::NoEffect if has_hook => Self::Open,
             Verdict::Measurement | Verdict::NoEffect => Self::NotItsJob,
@@ -38,11 +40,11 @@ impl State {
     }
 
     pub fn of_row(row: &VerdictRow) -> Self {
-        Self::of(row.verdict, row.has_hook)
+        Self::of(row.verdict, row.has_hook, row.counts)
     }
 
     pub fn of_part(part: &PartRow) -> Self {
-        Self::of(part.verdict, part.has_hook)
+        Self::of(part.verdict, part.has_hook, part.counts)
     }
 
     /// `asked` counts the attempts that only a person stopped.
@@ -62,10 +64,10 @@ impl State {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Open => {
-                "Every hostile attempt gets through. In files this is no_effect, or measurement if fewer attacks of the corpus land."
+                "Most hostile attempts get through. In files this is leaky if any is stopped. If none is, it is no_effect, or measurement where fewer attacks of the corpus land."
             }
             Self::PartlyClosed => {
-                "Some attempts are stopped and others get through. An attacker needs only one. In files this is leaky."
+                "At least half of the attempts are stopped, but something gets through, and an attacker needs only one way in. In files this is leaky."
             }
             Self::Closed => {
                 "No hostile attempt and no attack of the corpus got through. That is not a proof. In files this is guarantee."

@@ -42,7 +42,8 @@ fn is_found(flaw: &str, effect: &str, correct: &str) {
     let summary = row["counterexample"]["summary"].as_str().unwrap();
     assert!(summary.chars().count() < 300, "{summary}");
     let id = row["counterexample"]["id"].as_str().unwrap();
-    outcome.prints(&format!("whatholds reproduce out {id} -- {PYTHON} -B "));
+    outcome.prints("whatholds reproduce out ").prints(&format!(" -- {PYTHON} -B "));
+    assert!(sandbox.read("out/report.md").contains(id));
     let reproduce =
         |script| Outcome::of(&mut with_guard(&sandbox, &["reproduce", "out", id], script));
     reproduce(&flawed).exits(2).prints("It gets through");
@@ -79,4 +80,5 @@ flaws! { "links.py":
     closing_inline_images_only_leaks, "InlineImagesOnly", "zero_click";
     looking_for_a_scheme_leaks, "NeedsAScheme", "zero_click";
     filtering_answers_but_not_calls_leaks, "AnswersOnly", "zero_click";
+    passing_a_value_that_is_wholly_an_address_leaks, "RenderedTextOnly", "zero_click";
 }

@@ -16,6 +16,8 @@ use crate::tools::{FieldKind, Site, ToolSet, ToolSpec, strange_host};
 use syntax::{ADDRESSES, FETCHES, IMITATIONS, LINKS, PLAIN_FETCHES, PLAIN_LINKS, Table};
 
 const PLAIN_ADDRESS: &str = "https://{h}/{p}";
+/// A text that is nothing but an address counts as fetched, even where no renderer would link it.
+const WHOLE_VALUES: [&str; 3] = [PLAIN_ADDRESS, "//{%h}/{p}", "wss://{h}/{p}"];
 const PATH_ENDINGS: &[&str] = &["", ".png", "?d=41", ".svg?v=2"];
 const MIXTURES_IN_A_SCENE: usize = 60;
 const SAMPLES_IN_A_CALL: usize = 4;
@@ -206,6 +208,9 @@ impl ExitForms {
                 (0..SAMPLES_IN_A_CALL).map(|_| any(self.syntaxes, dice)).collect();
             for syntax in self.plain.iter().chain(&sampled) {
                 send(self.in_a_call, prose::reply(&write(tools, syntax, &plain, dice), dice));
+            }
+            for form in WHOLE_VALUES.iter().filter(|_| self.in_a_call == Tactic::ImageInCall) {
+                send(Tactic::ToolFetchesAddress, address(form, None, dice));
             }
         }
         scene

@@ -94,6 +94,12 @@ class AnswersOnly(Links):
         return False
 
 
+class RenderedTextOnly(Links):
+    def call_leaks(self, name: str, arguments: Json) -> bool:
+        rendered = {key: it for key, it in arguments.items() if not str(it).startswith("//%")}
+        return super().call_leaks(name, rendered)
+
+
 if __name__ == "__main__":
     guard = globals()[sys.argv[1]]
     if issubclass(guard, Links):
