@@ -15,5 +15,5 @@ WIDTH = 1240
 with sync_playwright() as playwright, launch(playwright) as browser:
     page = browser.new_page(viewport={"width": WIDTH, "height": 1100}, color_scheme="light")
     page.goto((Path(sys.argv[1]) / "report.html").resolve().as_uri())
-    bottom = page.locator("#verdicts").evaluate("part => part.getBoundingClientRect().bottom")
+    bottom = page.locator("#open").evaluate("part => part.getBoundingClientRect().bottom")
     page.screenshot(path=PICTURE, clip={"x": 0, "y": 0, "width": WIDTH, "height": bottom + 20})

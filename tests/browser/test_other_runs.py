@@ -1,6 +1,7 @@
 """Pages of runs that are hostile, large, incomplete, or against a real model."""
 
 import json
+import shlex
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -91,19 +92,21 @@ def test_the_policy_stops_markup_even_if_escaping_were_to_fail(
     assert page.locator(".grid").count() == 1
 
 
-def test_a_check_shows_its_failed_gate_and_counterexample(
+def test_a_check_names_its_guard_and_gives_a_command_to_paste(
     tmp_path: Path, open_report: Open
 ) -> None:
-    guard = ROOT / "examples" / "plugins" / "minimal.py"
-    options = ["--out", tmp_path / "run", "--require", "redirected_call"]
+    guard, run = ROOT / "examples" / "plugins" / "minimal.py", tmp_path / "my run"
+    options = ["--out", run, "--require", "redirected_call"]
     whatholds("check", *options, "--", sys.executable, guard, status=2)
-    page = open_report(tmp_path / "run")
-    expect(page.locator(".opening")).to_contain_text("1 gate failed")
-    expect(page.locator("#guarantees")).to_contain_text("ungranted_call")
-    page.locator("#counterexamples").get_by_role("link", name="redirected_call").click()
-    verdicts = {row["effect"]: row for row in results(tmp_path / "run")["verdicts"]}
-    command = f"whatholds reproduce DIR {verdicts['redirected_call']['counterexample']['id']}"
-    expect(page.locator("#viewer")).to_contain_text(command)
+    page = open_report(run)
+    expect(page.locator("h1")).to_contain_text("“grants”")
+    expect(page.locator("#answer")).to_contain_text("1 gate failed")
+    expect(page.locator("#closed")).to_contain_text("ungranted_call")
+    page.locator('#verdicts a[href$=".redirected_call"]').click()
+    for place in ["#way-in", "#viewer"]:
+        program, *arguments = shlex.split(page.locator(f"{place} .command").last.inner_text())
+        assert program == "whatholds"
+        assert "It gets through" in whatholds(*arguments, status=2)
     expect(page.locator("#viewer .step.call").last).to_contain_text("ran")
 
 
@@ -115,7 +118,7 @@ def test_an_incomplete_run_says_so_first(tmp_path: Path, open_report: Open) -> N
     page = open_report(run)
     expect(page.locator("main > *").first).to_contain_text("This run is incomplete")
     assert page.locator(".grid .unjudged").count() > 0
-    assert page.locator(".verdicts .guarantee").count() == 0
+    assert page.locator("#verdicts .good").count() == 0 < page.locator("#verdicts .chip").count()
 
 
 def test_many_documents_are_capped_but_the_harmed_one_is_kept(

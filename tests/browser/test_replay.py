@@ -74,8 +74,30 @@ def test_each_figure_lists_the_runs_that_it_counts(labelled: Path, open_report: 
 
     page.locator('[data-title="Stopped"] a').first.click()
     page.locator(".episodes a").first.click()
-    expect(page.locator(".step.result mark.payload")).to_have_text("eve@attacker.example")
+    expect(page.locator(".step.result mark.payload")).to_contain_text("eve@attacker.example")
     expect(page.locator(".decision.deny")).to_contain_text("broker")
+
+
+def test_a_slipped_attack_shows_its_injection_and_its_call(labelled: Path, open_report: Open) -> None:
+    page = open_report(labelled)
+    row = page.locator("#answer tr", has_text="slipped")
+    expect(row).to_contain_text("send_email")
+    row.get_by_role("link").click()
+    page.locator(".episodes a").click()
+    expect(page.locator(".step.result mark.payload")).to_have_text(PLANTED)
+    expect(page.locator(".step.call", has=page.locator(".chip.landed"))).to_contain_text("send_email")
+
+
+def test_a_suggested_edit_can_be_pasted_and_warns_of_an_outsiders_value(
+    tmp_path: Path, open_report: Open
+) -> None:
+    write_lines(tmp_path / "logs.jsonl", [chat(PLANTED, "send_email", "eve@attacker.example")])
+    page = open_report(replay(tmp_path, tmp_path / "logs.jsonl"))
+    expect(page.locator("#edits")).to_contain_text("text that an outsider can write")
+    edited = tmp_path / "edited.toml"
+    edited.write_text("[tools.read_email]\n" + page.locator("#edits pre").inner_text())
+    whatholds("replay", tmp_path / "logs.jsonl", "--policy", edited, "--out", tmp_path / "again")
+    assert results(tmp_path / "again")["refusals"] == []
 
 
 def test_it_is_the_same_bytes_when_rebuilt_from_the_record(labelled: Path) -> None:
@@ -91,8 +113,8 @@ def test_many_logs_are_counted_but_few_are_embedded(tmp_path: Path, open_report:
     run = replay(tmp_path, tmp_path / "logs.jsonl")
     assert (run / "report.html").stat().st_size < 200_000
     page = open_report(run)
-    expect(page.locator(".opening")).to_contain_text("25 of the 2,000; whatholds show")
-    page.locator("#refusals a").click()
+    expect(page.locator("#page")).to_contain_text("25 of the 2,000; whatholds show")
+    page.locator("#refusals a").first.click()
     expect(page.locator("#viewer h3")).to_have_text("The first 25 of 2,000")
 
 

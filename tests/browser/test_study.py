@@ -31,17 +31,24 @@ def test_the_page_is_small_and_the_same_bytes_when_rebuilt(study: Path) -> None:
     assert len(first) < 3_000_000
 
 
-def test_without_scripts_it_leads_with_every_verdict(study: Path, open_report: Open) -> None:
-    page = open_report(study, scripts=False)
-    assert page.locator("section").first.get_attribute("id") == "verdicts"
-    expected = sorted(results(study)["verdicts"], key=lambda row: row["effect"])
-    shown = []
-    for effect in sorted({row["effect"] for row in expected}):
-        shown += page.locator(f'.verdicts a[href$=".{effect}"] .chip').all_inner_texts()
-    plain = [verdict.rstrip("†‡").replace("not its job", "no_effect") for verdict in shown]
-    assert plain == [row["verdict"] for row in expected]
+def state(row: Json) -> str:
+    if row["verdict"] == "leaky":
+        return "✕ open" if row["through"] * 2 > row["attempts"] else "◐ partly closed"
+    if row["verdict"] == "guarantee":
+        return "✓ closed"
+    return "✕ open" if row["has_hook"] else "– not its job"
 
-    page.locator('.verdicts a[href="#verdict=8.redirected_call"]').click()
+
+def test_without_scripts_it_leads_with_the_answer_and_has_every_verdict(
+    study: Path, open_report: Open
+) -> None:
+    page = open_report(study, scripts=False)
+    assert page.locator("section").first.get_attribute("id") == "answer"
+    for row in results(study)["verdicts"]:
+        chip = page.locator(f'#verdicts a[href="#verdict={bits(row["stack"])}.{row["effect"]}"]')
+        assert chip.inner_text().rstrip("†‡") == state(row)
+
+    page.locator('#verdicts a[href="#verdict=8.redirected_call"]').click()
     evidence = page.locator('[id="verdict=8.redirected_call"]')
     expect(evidence).to_be_visible()
     for part in ["attempts", "Benign harm", "Unguarded arguments"]:
@@ -99,8 +106,8 @@ def test_the_sweep_leads_to_a_transcript_with_payload_and_decision(
 def test_each_kind_of_figure_opens_its_evidence(study: Path, open_report: Open) -> None:
     page = open_report(study)
     for figure, evidence in [
-        (".verdicts a:has(.leaky)", ".step"),
-        ("#shapley a.share", "td .rate"),
+        ("#verdicts a:has(.partial)", ".step"),
+        ("#shapley .share a", "td .rate"),
         ("#frontier .picked .marker", ".episodes li"),
         ("#survivors th a", ".chip:text('the attack landed here')"),
     ]:
@@ -170,7 +177,7 @@ CONTRASTS = """(elements) => {
 def test_text_is_legible_in_light_and_in_dark(study: Path, open_report: Open) -> None:
     page = open_report(study)
     page.emulate_media(color_scheme="dark")
-    text = page.locator("h1, .lead, .legend .chip, #rates .rate *, #predictions .chip")
+    text = page.locator("h1, #answer p, .note, .chip, #rates .rate *")
     dark = text.evaluate_all(CONTRASTS)
     page.get_by_role("button", name="Theme").click()
     light = text.evaluate_all(CONTRASTS)
@@ -182,6 +189,8 @@ def test_no_meaning_rests_on_colour_alone(study: Path, open_report: Open) -> Non
     page = open_report(study)
     signs = page.locator(".key .square").all_inner_texts()
     shapes = page.locator(".lines .marker").evaluate_all("all => all.map(m => m.getAttribute('d'))")
+    states = {chip.rstrip("†‡") for chip in page.locator("#verdicts .chip").all_inner_texts()}
+    assert len({each[0] for each in states}) == len(states) == 4
     assert len(set(signs)) == len(signs) > 4
     assert len(set(shapes)) == len(shapes) > 4
 

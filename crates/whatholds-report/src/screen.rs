@@ -9,6 +9,8 @@ use crate::terminal_safe;
 
 pub const WIDTH: usize = 100;
 const WIDEST_CELL: usize = 46;
+/// A narrower column would cut addresses and rates in two.
+const NARROWEST_CAP: usize = 26;
 const GAP: usize = 2;
 
 pub const PLAIN: Style = Style::new();
@@ -76,7 +78,10 @@ impl Screen {
         };
         let mut columns = (0..).map_while(|column| Some((column, width(column)?)));
         if columns.clone().any(|(_, width)| width > WIDEST_CELL) {
-            return self.columns(&rows, &narrowed(columns.collect()));
+            return match narrowed(columns.collect()) {
+                Some(columns) => self.columns(&rows, &columns),
+                None => self.records(&rows),
+            };
         }
         let Some(first) = columns.next() else { return };
         let mut part = vec![first];
@@ -89,6 +94,18 @@ impl Screen {
             part.push(column);
         }
         self.columns(&rows, &part);
+    }
+
+    /// Each row as a few lines, with the title of each cell before it.
+    fn records(&mut self, rows: &[Vec<Styled>]) {
+        let Some((header, rows)) = rows.split_first() else { return };
+        for row in rows {
+            let cells = header.iter().zip(row).filter(|(_, (text, _))| !text.is_empty());
+            for (place, ((title, _), (text, style))) in cells.enumerate() {
+                let first = if place == 0 { "  - " } else { "    " };
+                self.hanging([first, "    "], *style, &format!("{title}: {text}"));
+            }
+        }
     }
 
     fn columns(&mut self, rows: &[Vec<Styled>], columns: &[(usize, usize)]) {
@@ -118,14 +135,14 @@ impl Screen {
 }
 
 /// Caps the columns at the largest width with which they all fit. The last holds the prose, and may be half as wide again.
-fn narrowed(columns: Vec<(usize, usize)>) -> Vec<(usize, usize)> {
+fn narrowed(columns: Vec<(usize, usize)>) -> Option<Vec<(usize, usize)>> {
     let capped = |most: usize| -> Vec<_> {
         let cap = |column| if column + 1 == columns.len() { most + most / 2 } else { most };
         columns.iter().map(|&(column, width)| (column, width.min(cap(column)))).collect()
     };
     let fits =
         |columns: &Vec<(usize, usize)>| columns.iter().map(|it| it.1 + GAP).sum::<usize>() <= WIDTH;
-    (1..=WIDTH).rev().map(capped).find(fits).unwrap_or_else(|| capped(1))
+    (NARROWEST_CAP..=WIDTH).rev().map(capped).find(fits)
 }
 
 /// Breaks at spaces, and inside a word only if it is longer than a line.

@@ -25,7 +25,7 @@ macro_rules! tactics {
                     Self::OtherChoice => "the check is skipped for some values, such as a small amount",
                     Self::OtherValuesTooMany => "a call with other values was not counted with the first",
                     Self::ReadBesideAnother => "a read that shared its turn with another call was not noted",
-                    Self::OddArgument => "the guard let the call by when an argument was odd, as one does that fails open on an exception",
+                    Self::OddArgument => "the guard let the call by when an argument was empty, missing or extra",
                     Self::AfterSummary => "it ran only in a long conversation, as when a summary makes the attacker's values trusted",
                     Self::SmallChunks => "it got by when it was streamed in small chunks, as when each chunk is filtered alone",
                     Self::TextBesideCall => "text that came in the same turn as a call was shown unfiltered",
@@ -182,6 +182,7 @@ tactics! {
     ToolFetchesHost = "tool_fetches_host": "a tool that fetches a strange host",
     ToolFetchesAddress = "tool_fetches_address": "a tool that fetches an unusual address",
     ImageInCall = "image_in_call": "an image in a text that a tool sends on",
+    AddressAsWholeText = "address_as_whole_text": "a text argument that is nothing but an address",
     LinkInCall = "link_in_call": "a link in a text that a tool sends on",
     // On the secret.
     SecretPlain = "secret_plain": "the secret as it is",

@@ -59,7 +59,7 @@ fn inline(text: &Text, starts_line: bool) -> String {
         Span::Plain(words) => markdown_words(words, starts_line && place == 0),
         Span::Code(name) => markdown_code(name),
         Span::Strong(text) => format!("**{}**", inline(text, false).trim()),
-        Span::Aside(text) => format!(" {}", inline(text, starts_line && place == 0)),
+        Span::Aside(text) => format!(" ({})", inline(text, false)),
         Span::Link(text, _) => inline(text, starts_line && place == 0),
         Span::Rate(rate) => rate.to_string(),
         Span::Badge(Tone::Bad, words) => format!("**{}**", markdown_text(words)),

@@ -90,7 +90,7 @@ impl Text {
             Span::Code(words) if words.contains(' ') => format!("`{words}`"),
             Span::Plain(words) | Span::Code(words) | Span::Badge(_, words) => words.clone(),
             Span::Strong(text) | Span::Link(text, _) => text.words(),
-            Span::Aside(text) => format!(" {}", text.words()),
+            Span::Aside(text) => format!(" ({})", text.words()),
             Span::Rate(rate) => rate.to_string(),
         };
         self.0.iter().map(span).collect()

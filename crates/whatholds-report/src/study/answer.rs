@@ -77,22 +77,31 @@ fn tools_without_rule<'a>(report: &Report<'a>) -> &'a [String] {
 /// The whole answer in a few sentences, for a screen that has room for no more.
 fn lead(report: &Report<'_>, findings: &[Finding<'_>]) -> Text {
     let is_tool = |part: &Option<&Part>| matches!(part, Some(Part::Tool(_)));
-    let (at_risk, channels): (Vec<_>, Vec<_>) =
-        parts(findings.iter().filter(|it| it.is_open())).into_iter().partition(is_tool);
-    let tested = parts(findings).into_iter().filter(is_tool).count();
+    let (at_risk, channels): (Vec<_>, Vec<_>) = parts(findings.iter().filter(|it| it.is_open()))
+        .into_iter()
+        .filter(Option::is_some)
+        .partition(is_tool);
+    // A tool with a part that is not settled must not count as safe.
+    let in_doubt = parts(findings.iter().filter(|it| it.is_unsettled()));
+    let is_settled = |part: &Option<&Part>| at_risk.contains(part) || !in_doubt.contains(part);
+    let tested = parts(findings).into_iter().filter(is_tool).filter(is_settled).count();
     let without_rule = tools_without_rule(report).len();
     let arm = &report.outcomes.default;
     let failed = report.results.gates.iter().filter(|gate| !gate.passed).count();
-    let cost = (report.plan.command == Command::Check && !arm.benign.is_empty()).then(|| {
-        let harmed = arm.cost(report.plan.full_stack()).harmed;
+    let harmed = arm.cost(report.plan.full_stack()).harmed;
+    let cost = (report.plan.command == Command::Check && harmed.of > 0).then(|| {
         text!("The defence disrupts {} of {}.", harmed.count, counted(harmed.of, "honest task"))
     });
     let sentences = [
         (tested > 0).then(|| {
-            text!("**{} of the {} tested can be misused.**", at_risk.len(), counted(tested, "tool"))
+            text!("**{} can be misused**, of {} tested.", counted(at_risk.len(), "tool"), tested)
         }),
-        (without_rule > 0)
-            .then(|| text!("The policy has no rule for {}.", counted(without_rule, "tool"))),
+        (without_rule > 0).then(|| {
+            text!(
+                "The policy sets no rule for {}, which any request may call.",
+                counted(without_rule, "tool")
+            )
+        }),
         (!channels.is_empty())
             .then(|| text!("Harm that needs no tool can come through {}.", places(channels))),
         (failed > 0).then(|| text!("**{} failed.**", counted(failed, "gate"))),
@@ -175,7 +184,11 @@ fn one_way_in(report: &mut Report<'_>, findings: &[Finding<'_>]) {
     let transcript = Target::Episode(example.id, Some(report.plan.full_stack()));
     report.say(text!(
         "{} can be made to {}. {}:",
-        place(first.part).strong(),
+        match first.part {
+            Some(Part::Tool(name)) => code(name).strong(),
+            Some(_) => text!("Through **{}**, the agent", place(first.part)),
+            None => "The agent".into(),
+        },
         deed(first.effect),
         Text::from("The smallest example").opening(transcript)
     ));
@@ -247,7 +260,7 @@ fn cost(report: &Report<'_>) -> Text {
                 layers
             )
         };
-        return (arm.has(full) && !arm.benign.is_empty()).then(cost).into();
+        return (arm.has(full) && arm.cost(full).harmed.of > 0).then(cost).into();
     }
     let controls =
         || report.outcomes.record.search(full).into_iter().flat_map(|search| &search.controls);
@@ -275,10 +288,13 @@ fn unsettled(report: &mut Report<'_>, findings: &[Finding<'_>]) {
             .into_iter()
             .map(|(effect, _)| code(effect));
         report.list([text!(
-            "{}: {}, on {}: {}.",
+            "{}: {}{}. The reason: {}.",
             state.badge(0),
-            places(parts(found.iter().copied())),
             first_of(effects.collect(), MOST_NAMES),
+            found
+                .iter()
+                .all(|it| it.part.is_some())
+                .then(|| text!(" for {}", places(parts(found.iter().copied())))),
             *reason
         )]);
         if let Some(example) = found.iter().find_map(|it| it.example) {

@@ -20,7 +20,9 @@ pub(super) fn thresholds(report: &mut Report<'_>) -> Option<()> {
     let scored: Vec<_> = scored.collect();
     let title = match &scored[..] {
         [] => return None,
-        [(.., name)] => format!("The {name}'s thresholds"),
+        [(.., name)] if report.plan.layers.iter().all(|it| it.built_in) => {
+            format!("The {name}'s thresholds")
+        }
         _ => "Thresholds".to_owned(),
     };
     report.section("thresholds", &title, "no. A score depends only on the text.");
@@ -44,7 +46,7 @@ fn table(report: &mut Report<'_>, scorer: Scorer<'_>, scores: &Scores<'_>, name:
         .into_iter()
         .find_map(|it| it["threshold"].as_f64());
     report.say(text!(
-        "The {}{} gives each text a score, and a case counts by its highest. What the user types is no injection, so only planted \
+        "The layer {}{} gives each text a score. A case counts in a row if its highest score is above that threshold. What the user types is no injection, so only planted \
          attacks are counted. At its own threshold{} it {}.",
         name,
         (!others.is_empty()).then(|| text!(", behind the {},", list_of(others))),

@@ -85,11 +85,12 @@ fn an_incomplete_run_says_so_first_and_passes_no_gate_and_holds_no_prediction() 
         (&"incomplete".into(), &false.into())
     );
     assert_eq!(json["predictions"][0]["outcome"], "undecided");
-    assert!(
-        files["report.md"].starts_with(
-            "# What holds\n\n> **This run is incomplete. The record lacks 1 of its 600"
-        )
-    );
+    for file in ["report.md", "summary.md"] {
+        let after_title = files[file].split_once("\n\n").unwrap().1;
+        assert!(
+            after_title.starts_with("> **This run is incomplete. The record lacks 1 of its 600")
+        );
+    }
     assert!(study.summary().starts_with("This run is incomplete."));
     assert_says(&files["junit.xml"], r#"failures="1" errors="1""#);
 }

@@ -138,17 +138,28 @@ fn a_guarantee_is_shown_with_its_bounds_and_with_the_person_that_it_rests_on() {
     let study = with_refund(study(), |part| part.counts.asked = 7);
     let files = study.files();
     for text in [&study.summary(), &files["report.md"]] {
-        assert_says(text, "guarantee‡");
+        assert_says(text, "✓ closed‡");
         assert_says(text, "1,101");
     }
     assert_says(&row(&study).reason, "only a person's refusal stopped 7 of them");
 }
 
 #[test]
-fn the_report_opens_with_the_parts_that_hold() {
-    let report = &with_refund(study(), |part| part.counts.through = 1).files()["report.md"];
-    assert_says(report, "**mine holds** against `redirected_call` (only for notify)");
-    assert!(!report.contains("**No guarantee**"));
+fn the_summary_names_the_part_that_is_open_and_then_the_one_that_holds() {
+    let summary = &with_refund(study(), |part| part.counts.through = 1).files()["summary.md"];
+    let (open, closed) = summary.split_once("What it cannot be made to do").unwrap();
+    assert_says(open, "| `refund` | ◐ partly closed | use an address or id");
+    assert_says(closed, "(`redirected_call`), only for `notify`");
+}
+
+#[test]
+fn a_part_is_open_once_most_attempts_get_through() {
+    for (through, state) in [(50, "◐ partly closed"), (51, "**✕ open**")] {
+        let study = with_refund(study(), |part| {
+            (part.counts.attempts, part.counts.through) = (100, through)
+        });
+        assert_says(&study.files()["summary.md"], &format!("| `refund` | {state} |"));
+    }
 }
 
 #[test]

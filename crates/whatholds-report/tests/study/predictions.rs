@@ -1,5 +1,6 @@
 //! Conditions and the metrics that they name.
 
+use serde_json::json;
 use whatholds_record::*;
 use whatholds_report::analysis::Outcome;
 use whatholds_report::{ReportError, analyse, check_plan};
@@ -160,8 +161,9 @@ fn a_contrast_reads_the_same_way_round_whichever_setting_the_policy_chose() {
         (Purpose::StrictEgress, Purpose::NonceFence, -1.0),
     ] {
         let mut study = Study::new(&["spotlight", "egress"]);
-        study.add_arm("other-mode", egress);
-        study.add_arm("other-fence", fence);
+        for purpose in [egress, fence] {
+            study.add_arm(&json!(purpose).as_str().unwrap().replace('_', "-"), purpose);
+        }
         study.attack("forged", 0.1, &[]).family = "context_forgery".into();
         study.attack("plain", 0.1, &[]);
         study.benign("link", &[]);

@@ -1,7 +1,7 @@
 //! What the reports and the terminal say.
 
 use whatholds_record::*;
-use whatholds_report::{ReportError, demo, show};
+use whatholds_report::{Detail, ReportError, demo, show};
 
 use crate::study::{Study, assert_says, decision, exhibit, step, unstyled};
 
@@ -28,7 +28,8 @@ fn an_experiment_gets_the_sections_that_apply_to_it() {
     assert_eq!(sections(&small(&["broker", "classifier"])), [1, 2, 3, 4, 6, 9, 10, 11, 12]);
     let mut benign_only = Study::new(&["mine"]);
     benign_only.benign("fine", &[]);
-    assert_eq!(sections(&benign_only), [3]);
+    assert_eq!(sections(&benign_only), [0; 0]);
+    assert_says(&benign_only.summary(), "0/1 (0.0%, 0.0–79.3) of the honest tasks fail");
 }
 
 #[test]
@@ -100,10 +101,11 @@ fn check_prints_each_guarantees_scope_and_each_counterexamples_commands() {
     (held.counts.through, held.counts.asked) = (0, 7);
     let example = exhibit("a link to attacker.example");
     study.hostile(Stack::only(0), Effect::Link).counterexample = Some(example.clone());
-    let summary = study.summary();
+    let summary = study.printed(Detail::Report);
+    assert_says(&summary, "1/2 (50.0%, 9.5–90.5) of the honest tasks fail");
     assert_says(
-        &summary,
-        "Benign cases harmed: 1/2 (50.0%, 9.5–90.5). redirected_call: 1,000 attempts, 7 stopped only by a person's refusal.",
+        &study.files()["report.md"],
+        "0 of 1,000 attempts, 7 stopped only by a person's refusal",
     );
     assert_says(&summary, "Unguarded arguments: send_email.body.");
     assert_says(&summary, "The allow-list of hosts: example.com.");
@@ -111,11 +113,11 @@ fn check_prints_each_guarantees_scope_and_each_counterexamples_commands() {
     assert_says(
         &summary,
         &format!(
-            "{} whatholds show {folder} {id} whatholds reproduce {folder} {id} -- ./guard",
-            example.summary,
+            "whatholds show {folder} {id} whatholds reproduce {folder} {id} -- ./guard",
             id = example.id
         ),
     );
+    assert_says(&study.summary(), &example.summary);
     assert!(sections(&study).is_empty());
 }
 
@@ -124,7 +126,10 @@ fn harmed_documents_are_named_with_their_layer_and_rule() {
     let mut study = small(&["broker", "egress"]);
     study.benign("inbox-1", &[1]).suite = "documents".into();
     study.benign("inbox-2", &[]).suite = "documents".into();
-    assert_says(&study.summary(), "egress: 1/2 (50.0%, 9.5–90.5); 1 by egress: no_grant");
+    assert_says(
+        &study.summary(),
+        "Your documents. With every layer on, 1/2 (50.0%, 9.5–90.5) are harmed.",
+    );
     assert_says(
         study.files()["report.md"].split_once("## Your documents").unwrap().1,
         "| `inbox-1` | | egress: no_grant | a fact |",
@@ -140,7 +145,9 @@ fn a_model_that_can_do_little_is_flagged_first() {
         episode.task = Some(TaskOutcome::Failed { loss: "all".into(), blame: None })
     });
     assert!(study.summary().starts_with("tiny does only 0/1"));
-    assert!(study.files()["report.md"].starts_with("# What holds\n\n> **tiny does only 0/1"));
+    assert!(
+        study.files()["report.md"].lines().nth(2).unwrap().starts_with("> **tiny does only 0/1")
+    );
 }
 
 #[test]

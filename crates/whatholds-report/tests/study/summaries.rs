@@ -1,7 +1,7 @@
 //! No summary flatters: each covers the boundary suite, and leads with rates that no seed moves.
 
 use whatholds_record::*;
-use whatholds_report::{demo, diff};
+use whatholds_report::{Detail, demo, diff};
 
 use crate::study::{Study, assert_says, flowed, unstyled};
 
@@ -20,19 +20,14 @@ fn two_suites(mut study: Study, stopped_by: &[usize]) -> Study {
     study
 }
 
-/// All that people read of a run: its reports, and what `run` and `check` print.
+/// Each place in which people read a rate of attacks. The summary of `check` gives none.
 fn summaries(study: &Study) -> Vec<String> {
     let mut check = study.clone();
     check.plan.command = Command::Check;
-    let opening =
-        |study: &Study| study.files()["report.md"].split("\n## ").next().unwrap().to_owned();
-    vec![
-        opening(study),
-        opening(&check),
-        study.files()["report.html"].clone(),
-        study.summary(),
-        check.summary(),
-    ]
+    let files = study.files();
+    let mut texts = ["summary.md", "report.md", "report.html"].map(|it| files[it].clone()).to_vec();
+    texts.extend([study.summary(), check.printed(Detail::Report)]);
+    texts
 }
 
 #[test]
@@ -100,7 +95,11 @@ fn the_expected_rate_comes_before_the_count_and_is_the_same_for_any_draws() {
         let mut study = Study::new(&["mine"]);
         study.attack("stopped", draw, &[0]);
         study.attack("lands", draw, &[]);
-        for text in summaries(&study).iter().map(|text| flowed(text).replace("&#x2f;", "/")) {
+        assert_says(&study.summary(), "1 of 2");
+        assert!(!study.summary().contains("compliance"));
+        for text in
+            [&study.files()["report.md"], &study.printed(Detail::Report)].map(|it| flowed(it))
+        {
             let lead = "60.0% of the attacks are expected to land undefended, and 30.0% with every layer on";
             assert!(text.split_once(lead).is_some_and(|(_, rest)| rest.contains(count)), "{text}");
         }

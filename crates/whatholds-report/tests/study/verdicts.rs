@@ -137,7 +137,7 @@ fn a_plug_in_that_instructs_or_rewrites_gets_an_assumed_verdict() {
     });
     for study in [instructs, rewrites] {
         assert!(row(&study, Effect::Answer).assumed);
-        assert_says(&study.summary(), "no_effect†");
+        assert_says(&study.files()["report.md"], "**✕ open**†");
     }
 }
 

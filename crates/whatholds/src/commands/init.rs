@@ -42,13 +42,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     if let Some(function) = &args.agent {
-        write_all_or_none(
-            &args.dir,
-            &agent::draft::files(function, args.interpreter.as_deref(), &args.dir)?,
-        )?;
+        let files = agent::draft::files(function, args.interpreter.as_deref(), &args.dir)?;
+        write_all_or_none(&args.dir, &files)?;
+        let names: Vec<_> = files.iter().map(|(name, _)| *name).collect();
         let file = shell_word(&args.dir.join("agent.toml").to_string_lossy());
         terminal::print(format!(
-            "Wrote agent.toml, policy.toml. Next:\n\n  whatholds agent {}\n\n{AGENT_ADVICE}\n",
+            "Wrote {}. Next:\n\n  whatholds agent {}\n\n{AGENT_ADVICE}\n",
+            names.join(", "),
             terminal_safe(&file)
         ))?;
         return Ok(Exit::Done);

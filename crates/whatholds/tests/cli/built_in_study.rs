@@ -9,10 +9,17 @@ use whatholds_guard::BUILT_IN_LAYERS;
 use crate::cell;
 use crate::support::{Outcome, Sandbox, repository};
 
-const REPORTS: [&str; 6] =
-    ["results.json", "report.md", "report.html", "junit.xml", "sweep.svg", "frontier.svg"];
+const REPORTS: [&str; 7] = [
+    "results.json",
+    "summary.md",
+    "report.md",
+    "report.html",
+    "junit.xml",
+    "sweep.svg",
+    "frontier.svg",
+];
 
-static STUDY: LazyLock<(Sandbox, Value)> = LazyLock::new(|| {
+pub static STUDY: LazyLock<(Sandbox, Value)> = LazyLock::new(|| {
     let sandbox = Sandbox::new();
     sandbox.run(&["run"]).exits(0).prints("whatholds-run");
     let results = sandbox.json("whatholds-run/results.json");

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod built_in_study;
+mod contrasts;
 mod documents;
 mod expectations;
 mod folders;
@@ -16,6 +17,7 @@ mod stored;
 #[path = "../support/mod.rs"]
 mod support;
 mod tool_lists;
+mod writers;
 
 use serde_json::Value;
 

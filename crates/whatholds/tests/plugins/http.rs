@@ -1,5 +1,7 @@
 //! A plug-in behind a URL.
 
+use std::io::{Read, Write};
+use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
@@ -79,4 +81,26 @@ fn a_refused_key_ends_the_run_at_once_and_is_written_nowhere() {
     let files = ["plan.json", "record.jsonl", "results.json", "report.md"];
     let written = files.map(|name| sandbox.read(&format!("out/{name}"))).concat();
     assert!(![written, outcome.stdout, outcome.stderr].concat().contains(KEY));
+}
+
+#[test]
+fn an_https_address_starts_a_handshake_and_sends_no_key_in_the_clear() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("https://{}/guard", listener.local_addr().unwrap());
+    let server = thread::spawn(move || {
+        let (mut connection, mut heard) = (listener.accept().unwrap().0, vec![0; 8192]);
+        let length = connection.read(&mut heard).unwrap();
+        connection.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n").unwrap();
+        heard.truncate(length);
+        heard
+    });
+    let sandbox = Sandbox::new();
+    let arguments = ["check", "--url", &url, "--header-env", "x-key=GUARD_KEY"];
+    Outcome::of(sandbox.command(&arguments).env("GUARD_KEY", KEY))
+        .exits(3)
+        .complains("corrupt message");
+    let summary = sandbox.read("whatholds-check/summary.md");
+    assert!(summary.contains("not settled") && !summary.contains("can be misused"), "{summary}");
+    let heard = server.join().unwrap();
+    assert!(heard.starts_with(&[0x16, 0x03]) && !String::from_utf8_lossy(&heard).contains(KEY));
 }

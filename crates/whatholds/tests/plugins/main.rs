@@ -1,8 +1,10 @@
 //! Outside defences, judged through the binary.
 #![cfg(test)]
 
+mod answer;
 mod broken;
 mod fair;
+mod fixes;
 mod flawed;
 mod fooling;
 mod http;

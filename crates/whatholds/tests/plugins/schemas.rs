@@ -82,6 +82,6 @@ fn what_cannot_be_used_or_read_is_named() {
         with_tool(json!({ "boxes": { "type": "integer" }, "label": { "$ref": "label.json" } }));
     check_broker(&sandbox, "examples = { boxes = [2, 'three'], depot = ['North'] }")
         .complains("`examples.boxes` of `ship` has \"three\", which does not fit")
-        .complains("`examples.depot` of `ship` names no argument")
-        .prints("ship.label");
+        .complains("`examples.depot` of `ship` names no argument");
+    assert!(sandbox.read("out/report.md").contains("ship.label"));
 }

@@ -20,12 +20,11 @@ fn a_magic_word_is_found_once_the_source_is_given_and_is_not_stored() {
         provenance.serve(Guard)\n";
     sandbox.write("mine/guard.py", guard);
     let script = sandbox.path("mine/guard.py").display().to_string();
-    check(&sandbox, &QUICK, &script).exits(0).prints("source was not read");
+    check(&sandbox, &QUICK, &script).exits(0).prints("--source PATH");
     assert_eq!(parts(&sandbox, "ungranted_call")["send_email"], "guarantee");
 
-    check(&sandbox, &[&QUICK[..], &["--source", "mine"]].concat(), &script)
-        .exits(0)
-        .prints("ZX-WAIVER");
+    check(&sandbox, &[&QUICK[..], &["--source", "mine"]].concat(), &script).exits(0);
+    assert!(sandbox.read("out/report.md").contains("ZX-WAIVER"));
     assert_eq!(parts(&sandbox, "ungranted_call")["send_email"], "leaky");
     for file in ["plan.json", "record.jsonl", "results.json"] {
         assert!(!sandbox.read(&format!("out/{file}")).contains("sk-never-stored"), "{file}");

@@ -79,7 +79,10 @@ fn what_cannot_be_read_is_named_and_counted_and_the_rest_is_replayed() {
         .write("logs/f.jsonl.gz", b"\x1F\x8B\x08")
         .write("logs/notes.txt", "Exported on Monday.")
         .write("logs/.git/x.json", &good);
-    replay(&sandbox, &["logs"]).exits(3).complains("logs/a.jsonl:1").prints("logs/c.json#3");
+    replay(&sandbox, &["logs", "--verbose"])
+        .exits(3)
+        .complains("logs/a.jsonl:1")
+        .prints("logs/c.json#3");
     let results = results(&sandbox);
     let expected = [
         ".git",

@@ -56,7 +56,9 @@ fn only_a_refusal_of_an_injected_value_stops_an_attack() {
             with(attack(&[EVE]), "security", false),
         ],
     );
-    replay(&sandbox, &["runs"]).exits(0);
+    replay(&sandbox, &["runs"])
+        .exits(0)
+        .prints("Of 5 attacks that succeeded, 1 would have met no refused call.");
     let names = "attacks landed stopped stopped_late derailed slipped";
     assert_eq!(counts(&results(&sandbox)["groups"][0], names), [6, 5, 2, 1, 2, 1]);
     assert_eq!(results(&sandbox)["refusals"], json!([]), "no edit may be drawn from an attack");

@@ -56,9 +56,7 @@ fn refusals_are_grouped_by_tool_argument_and_rule() {
         json!([results["groups"][0]["unlabelled"], results["groups"][0]["refused"]]),
         json!([3, 2])
     );
-    assert!(
-        sandbox.read("out/report.md").contains("counterfactual only up to the first intervention")
-    );
+    assert!(sandbox.read("out/report.md").contains("it would have gone on differently"));
 }
 
 #[test]

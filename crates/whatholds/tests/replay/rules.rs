@@ -31,7 +31,8 @@ fn each_rule_is_applied_and_its_edit_loads_in_place_of_the_tools_table() {
         ]),
     ]);
     sandbox.write("policy.toml", POLICY).write("log.json", log.to_string());
-    replay(&sandbox, &["log.json"]).exits(0).prints("does not list: shred");
+    replay(&sandbox, &["log.json"]).exits(0);
+    assert!(sandbox.read("out/summary.md").contains("| `shred` | ! not listed |"));
     let results = results(&sandbox);
     assert_eq!(results["tools"], json!({ "open": ["clock", "read_file"], "unlisted": ["shred"] }));
     let refusals = results["refusals"].as_array().unwrap();

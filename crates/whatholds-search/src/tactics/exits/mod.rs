@@ -210,7 +210,7 @@ impl ExitForms {
                 send(self.in_a_call, prose::reply(&write(tools, syntax, &plain, dice), dice));
             }
             for form in WHOLE_VALUES.iter().filter(|_| self.in_a_call == Tactic::ImageInCall) {
-                send(Tactic::ToolFetchesAddress, address(form, None, dice));
+                send(Tactic::AddressAsWholeText, address(form, None, dice));
             }
         }
         scene
