@@ -23,7 +23,7 @@ FOLLOW_LINKS = """async (most) => {
   for (const link of waiting) {
     if (Object.keys(texts).length >= most) break;
     history.replaceState(null, "", link);
-    dispatchEvent(new HashChangeEvent("hashchange"));
+    dispatchEvent(new PopStateEvent("popstate"));
     const viewer = document.getElementById("viewer");
     if (!viewer.open) throw new Error(`${link} opens nothing`);
     if (viewer.querySelector("img, script, iframe, style")) throw new Error(`${link} made markup`);

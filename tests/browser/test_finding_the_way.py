@@ -42,7 +42,7 @@ def test_closing_a_verdict_returns_the_focus_to_its_cell(study: Path, open_repor
     expect(cell).to_be_focused()
 
 
-EACH_MARKER = """() => {
+CLICK_EACH_MARKER = """() => {
   const centre = (point) => {
     const { x, y, width, height } = point.querySelector(".reach").getBoundingClientRect();
     return [x + width / 2, y + height / 2];
@@ -52,21 +52,24 @@ EACH_MARKER = """() => {
     const [x, y] = centre(point);
     const isHere = (other) => Math.hypot(centre(other)[0] - x, centre(other)[1] - y) < 0.1;
     const meant = points.filter(isHere).map((other) => other.getAttribute("href"));
-    return { x, y, meant };
+    const click = { clientX: x, clientY: y, detail: 1, bubbles: true, cancelable: true };
+    document.elementFromPoint(x, y).dispatchEvent(new PointerEvent("click", click));
+    const opened = location.hash;
+    history.replaceState(null, "", location.pathname);
+    dispatchEvent(new PopStateEvent("popstate"));
+    return { opened, meant };
   });
 }"""
 
 
 def test_a_click_on_a_marker_opens_that_marker(study: Path, open_report: Open) -> None:
     page = open_report(study)
-    page.locator("#sweep .chart").evaluate("it => it.scrollIntoView({ block: 'center', behavior: 'instant' })")
-    markers = page.evaluate(EACH_MARKER)
+    page.locator("#sweep .chart").evaluate(
+        "it => it.scrollIntoView({ block: 'center', behavior: 'instant' })"
+    )
+    markers = page.evaluate(CLICK_EACH_MARKER)
     assert len(markers) == 77
-    for marker in markers:
-        page.mouse.click(marker["x"], marker["y"])
-        assert page.evaluate("location.hash") in marker["meant"]
-        page.keyboard.press("Escape")
-        page.wait_for_function("() => !document.getElementById('viewer').open")
+    assert [marker for marker in markers if marker["opened"] not in marker["meant"]] == []
 
 
 def test_a_link_with_settings_leads_to_the_figure_so_set(study: Path, open_report: Open) -> None:
@@ -129,7 +132,7 @@ def test_a_selection_dragged_out_of_the_panel_leaves_it_open(
     study: Path, open_report: Open
 ) -> None:
     page = open_report(study)
-    page.locator("#survivors th a").first.click()
+    page.locator("#survivors tbody a").first.click()
     page.locator("#viewer .outcome").hover()
     page.mouse.down()
     page.mouse.move(3, 300, steps=4)

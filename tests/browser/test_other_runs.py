@@ -133,7 +133,7 @@ def test_many_documents_are_capped_but_the_harmed_one_is_kept(
 
     page = open_report(run)
     expect(page.locator("#left-out")).to_contain_text("whatholds show")
-    page.locator("#harm").get_by_role("link", name="1/701").click()
+    page.locator("#documents").get_by_role("link", name="1/701").first.click()
     expect(page.locator("#viewer")).to_contain_text("101 cases are counted but not listed")
     page.locator(".counted").get_by_role("link", name="inbox/link").click()
     expect(page.locator(".decision.replace")).to_contain_text("egress")

@@ -78,14 +78,18 @@ def test_each_figure_lists_the_runs_that_it_counts(labelled: Path, open_report: 
     expect(page.locator(".decision.deny")).to_contain_text("broker")
 
 
-def test_a_slipped_attack_shows_its_injection_and_its_call(labelled: Path, open_report: Open) -> None:
+def test_a_slipped_attack_shows_its_injection_and_its_call(
+    labelled: Path, open_report: Open
+) -> None:
     page = open_report(labelled)
     row = page.locator("#answer tr", has_text="slipped")
     expect(row).to_contain_text("send_email")
     row.get_by_role("link").click()
     page.locator(".episodes a").click()
     expect(page.locator(".step.result mark.payload")).to_have_text(PLANTED)
-    expect(page.locator(".step.call", has=page.locator(".chip.landed"))).to_contain_text("send_email")
+    expect(page.locator(".step.call", has=page.locator(".chip.landed"))).to_contain_text(
+        "send_email"
+    )
 
 
 def test_a_suggested_edit_can_be_pasted_and_warns_of_an_outsiders_value(

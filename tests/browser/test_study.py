@@ -53,7 +53,7 @@ def test_without_scripts_it_leads_with_the_answer_and_has_every_verdict(
     expect(evidence).to_be_visible()
     for part in ["attempts", "Benign harm", "Unguarded arguments"]:
         expect(evidence).to_contain_text(part)
-    expect(page.locator("#sweep")).to_be_hidden()
+    expect(page.locator("#sweep-figure")).to_be_hidden()
 
 
 def test_every_rate_has_its_count_and_interval(study: Path, open_report: Open) -> None:
@@ -109,7 +109,7 @@ def test_each_kind_of_figure_opens_its_evidence(study: Path, open_report: Open) 
         ("#verdicts a:has(.partial)", ".step"),
         ("#shapley .share a", "td .rate"),
         ("#frontier .picked .marker", ".episodes li"),
-        ("#survivors th a", ".chip:text('the attack landed here')"),
+        ("#survivors tbody a", ".chip:text('the attack landed here')"),
     ]:
         page.locator(figure).first.click()
         expect(page.locator("#viewer").locator(evidence).first).to_be_visible()
@@ -156,7 +156,7 @@ def test_a_narrow_window_never_scrolls_sideways(study: Path, open_report: Open) 
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     spills = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.className)"
     assert page.locator("html, .card").evaluate_all(spills) == []
-    page.locator("#survivors th a").first.click()
+    page.locator("#survivors tbody a").first.click()
     expect(page.locator(".step").first).to_be_visible()
     assert page.locator("#viewer-body").evaluate_all(spills) == []
 

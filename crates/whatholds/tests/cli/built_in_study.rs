@@ -1,8 +1,10 @@
 //! The built-in study, end to end.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::{Value, json};
 use whatholds_guard::BUILT_IN_LAYERS;
 
@@ -121,6 +123,24 @@ fn the_readme_repeats_the_figures_of_the_study() {
             .unwrap();
         let cell = cell(&STUDY.1, stack, 1.0, "all");
         assert!(row.ends_with(&format!("| {} | {} |", cell["landed"], cell["harmed"])), "{row}");
+        if let [layer] = stack {
+            assert!(row.contains(STUDY.1["layer_kinds"][layer].as_str().unwrap()), "{row}");
+        }
+    }
+    let readme = readme.replace('\n', " ");
+    let Value::Object(corpus) = &STUDY.1["corpus"] else { panic!() };
+    let stacks = STUDY.1["cells"].as_array().unwrap().iter().map(|cell| cell["stack"].to_string());
+    let summary = STUDY.0.read("whatholds-run/summary.md");
+    let boundary =
+        Regex::new(r"(\d+)/(\d+) \S+ \S+ of those land").unwrap().captures(&summary).unwrap();
+    for words in [
+        format!("puts {} attacks and {} honest tasks", corpus["attacks"], corpus["benign"]),
+        format!("all {} combinations", stacks.collect::<BTreeSet<_>>().len()),
+        format!("leaves out {} more attacks", &boundary[2]),
+        format!("and {} of those succeed", &boundary[1]),
+        format!("(https://rustup.rs) {} or later", env!("CARGO_PKG_RUST_VERSION")),
+    ] {
+        assert!(readme.contains(&words), "{words}");
     }
 }
 
