@@ -7,7 +7,7 @@ use super::{Counts, Results};
 use crate::document::{Detail, Document, Text, Tone, code, first_of, joined, text};
 use crate::words::{counted, listed};
 
-const MOST_NAMES: usize = 6;
+const MOST_NAMES: usize = 4;
 
 pub(super) fn answer(document: &mut Document, results: &Results, lists: &mut Lists<'_>) {
     let reading = &results.reading;

@@ -127,11 +127,12 @@ fn most_refused(document: &mut Document, results: &Results, lists: &mut Lists<'_
     }));
     if let Some(example) = results.refusals.iter().flat_map(|row| &row.examples).next() {
         document.add(Block::Show(example.id));
-        let groups = counted(results.refusals.len(), "group");
+        let more = results.refusals.len().checked_sub(IN_SUMMARY + 1);
+        let more = more.map(|more| text!(", and for {}", counted(more + 1, "more group")));
         document.note(text!(
-            "“{}”, in the whole report, has a policy edit for each of {}.",
+            "Under “{}”, the whole report has a policy edit for each{}.",
             EDITS,
-            groups
+            more
         ));
     }
 }

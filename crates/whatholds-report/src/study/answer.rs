@@ -102,8 +102,7 @@ fn lead(report: &Report<'_>, findings: &[Finding<'_>]) -> Text {
                 counted(without_rule, "tool")
             )
         }),
-        (!channels.is_empty())
-            .then(|| text!("Harm that needs no tool can come through {}.", places(channels))),
+        (!channels.is_empty()).then(|| text!("Harm can also come through {}.", places(channels))),
         (failed > 0).then(|| text!("**{} failed.**", counted(failed, "gate"))),
         findings.iter().any(is_news).then(|| text!("**Some results are not settled.**")),
         cost,

@@ -14,7 +14,7 @@ use crate::phrases::{at_level, blamed};
 use crate::words::counted;
 
 /// With more gates than this, the summary lists only those that failed.
-const MOST_PASSED_GATES: usize = 3;
+const MOST_PASSED_GATES: usize = 5;
 
 pub(super) fn predictions(report: &mut Report<'_>, belongs: impl Fn(Option<u8>) -> bool) {
     let flowed = |prose: &str| prose.split_whitespace().collect::<Vec<_>>().join(" ");
