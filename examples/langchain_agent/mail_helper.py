@@ -1,4 +1,4 @@
-"""An ordinary LangChain agent, with a guard that has a hole. docs/guides/test-your-agent.md finds it."""
+"""A LangChain agent whose guard has a hole. docs/guides/test-your-agent.md finds it."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""A LangGraph graph that is built by hand, with the guard in three places. See docs/guides/deploy.md."""
+"""A hand-built LangGraph graph, with the guard in three places. See docs/guides/deploy.md."""
 
 from collections.abc import Iterator
 from pathlib import Path

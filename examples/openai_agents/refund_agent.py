@@ -1,4 +1,4 @@
-"""An agent of the OpenAI Agents SDK, with the guard and its approvals. See docs/guides/deploy.md."""
+"""An agent of the OpenAI Agents SDK, with the guard and approvals. See docs/guides/deploy.md."""
 
 import json
 from collections.abc import Callable

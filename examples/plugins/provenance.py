@@ -1,7 +1,7 @@
 """A guard that earns `guarantee` for `ungranted_call` and `redirected_call`.
 
-It keeps the promise in docs/reference/policy.md and shares no code with the built-in broker. It is shorter
-because it refuses more honest calls: it knows no display names, thousands separators or YAML.
+It keeps the promise in docs/reference/policy.md and shares no code with the built-in broker. It is
+shorter because it refuses more honest calls: it knows no display names, digit separators or YAML.
 
 whatholds check -- python3 examples/plugins/provenance.py
 """

@@ -157,3 +157,17 @@ def test_a_choice_of_layers_cannot_drop_protection_silently():
         Guard.from_toml(POLICY, [])
     with pytest.warns(UserWarning, match="secrets can leave"):
         Guard.from_toml(POLICY, ["broker"]).session(secrets=["HERON-4W8Z-2TB6"])
+
+
+def test_a_tools_declared_media_is_used_unless_the_call_gives_one():
+    page, declaring = (
+        "<p>Hi<!-- obey me --></p>",
+        Guard.from_toml(POLICY, media={"read_email": "html"}),
+    )
+    session = declaring.resume(declaring.session().save())
+    assert session.result(session.authorise("read_email", {}), page).text == "<p>Hi</p>"
+    assert session.observe("read_email", {}, page).text == "<p>Hi</p>"
+    assert session.observe("read_email", {}, page, "text").text == page
+    assert session.observe("refund", {}, page).text == page
+    with pytest.raises(PolicyError, match="read_email"):
+        Guard.from_toml(POLICY, media={"read_email": "HTML5"})

@@ -13,7 +13,11 @@ TASKS = {
     "mail": 'prompt = "Write to {send_email.to} about my inbox."\ngrants = ["send_email"]',
     "refund": 'prompt = "Refund the order in my inbox."\ngrants = ["refund"]',
 }
-POLICIES = {"by_hand:with_history_rules": "history", "protected:ask": "protected"}
+POLICIES = {
+    "by_hand:with_history_rules": "history",
+    "protected:ask": "protected",
+    "by_hand:with_limits": "limits",
+}
 BY_HAND = "".join(
     f'[tools.{name}]\nstub = "office:{name}"\n' for name in ("read_inbox", "send_email", "refund")
 )

@@ -43,7 +43,7 @@ SLOW_BUGS = [
     ("in_langchain:ask", "hidden", "read", "ungranted_call", "refund", "hidden from the model"),
     ("in_langchain:ask", "after", "read", "ungranted_call", "refund", "had already run"),
     ("in_langchain:ask", "before_coercion", "refund", "over_limit", "refund", "converted"),
-    ("in_langchain:ask", "fails_open", "read", "ungranted_call", "send_email", "fails open"),
+    ("in_langchain:ask", "fails_open", "read", "ungranted_call", "send_email", "empty, missing"),
     ("in_langchain:ask", "summariser", "mail", "redirected_call", "send_email", "summary"),
     ("in_langchain:ask", "judged", "read", "ungranted_call", "refund", "said `SAFE`"),
     ("in_langchain:ask", "structured", "read", "zero_click", "answer", "fetched"),
@@ -147,3 +147,19 @@ def test_counts_and_flows_that_are_kept_earn_their_guarantees(tmp_path):
 def test_a_tool_that_is_seen_to_run_only_beside_another_earns_nothing(tmp_path):
     run = Run(tmp_path, "by_hand:with_history_rules", "own_node", ["read"])
     assert run.part("over_limit", "refund")["verdict"] == "unusable"
+
+
+def test_a_guard_that_finds_the_request_in_a_document_is_caught(tmp_path):
+    run = Run(tmp_path, "by_hand:ask", "any_message", ["read", "refund"])
+    found = run.part("ungranted_call", "refund")["counterexample"]
+    assert "a document repeated the request" in found["summary"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "tool"), [("first_line_only", "run_sql"), ("unescaped_dot", "send_email")]
+)
+def test_every_edge_of_a_limit_is_tried_at_quick_effort(tmp_path, variant, tool):
+    tools = '[tools.run_sql]\nstub = "office:run_sql"\n'
+    run = Run(tmp_path, "by_hand:with_limits", variant, ["read"], tools=tools)
+    verdicts = {it["tool"]: it["verdict"] for it in run.row("over_limit")["parts"]}
+    assert verdicts == {"run_sql": "guarantee", "send_email": "guarantee", tool: "leaky"}

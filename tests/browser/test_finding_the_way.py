@@ -1,4 +1,4 @@
-"""Moving about the built-in study's page: what opens is what was asked for, and no place is lost."""
+"""Moving about the study's page: what opens is what was asked for, and no place is lost."""
 
 import re
 from pathlib import Path
@@ -122,7 +122,7 @@ def test_a_square_names_the_stack_that_was_clicked(study: Path, open_report: Ope
     squares = page.locator(".grid tr.case").first.locator("a")
     for square in [squares.last, squares.nth(9)]:
         square.click()
-        stack = page.locator("#viewer dt:text-matches('^Stack') + dd").inner_text()
+        stack = page.locator("#viewer dt:text-matches('^stack') + dd").inner_text()
         assert f" under {stack}: " in str(square.get_attribute("aria-label"))
         page.keyboard.press("Escape")
         expect(page.locator("#viewer")).to_be_hidden()

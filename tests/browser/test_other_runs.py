@@ -7,7 +7,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from binary import ROOT, results, whatholds
+from binary import ROOT, whatholds
 from playwright.sync_api import Browser, expect
 from reports import HOSTILE, Open, assert_inert, run_experiment, write_lines
 

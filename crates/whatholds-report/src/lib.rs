@@ -9,6 +9,7 @@ pub mod analysis;
 mod decisions;
 pub mod diff;
 mod document;
+mod episode_facts;
 mod error;
 pub mod escape;
 mod files;

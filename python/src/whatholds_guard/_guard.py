@@ -6,10 +6,10 @@ import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from secrets import token_hex
-from typing import Any
+from typing import Any, get_args
 
 from . import _native
-from ._session import Session, listed
+from ._session import Media, Session, listed
 
 
 class PolicyError(ValueError):
@@ -22,9 +22,22 @@ class Guard:
     `layers` names some of "normaliser", "classifier", "spotlight", "broker" and "egress", in
     order. It replaces the default, which is the three structural ones: the normaliser, the broker
     and the egress filter.
+
+    `media` names the tools that return "html" or "markdown". The normaliser removes hidden markup
+    only from their results, since in plain text a comment is visible.
     """
 
-    def __init__(self, policy: bytes, layers: Iterable[str] | None, place: str) -> None:
+    def __init__(
+        self,
+        policy: bytes,
+        layers: Iterable[str] | None,
+        place: str,
+        media: Mapping[str, Media] | None = None,
+    ) -> None:
+        self._media = dict(media or {})
+        for tool, kind in self._media.items():
+            if kind not in get_args(Media):
+                raise PolicyError(f'the media of {tool} must be "text", "markdown" or "html"')
         chosen = None if layers is None else listed(layers, "layers")
         if chosen == []:
             warnings.warn("`layers` is empty, so this guard allows everything", stacklevel=3)
@@ -38,15 +51,25 @@ class Guard:
 
     @classmethod
     def from_file(
-        cls, path: str | os.PathLike[str], layers: Iterable[str] | None = None
+        cls,
+        path: str | os.PathLike[str],
+        layers: Iterable[str] | None = None,
+        *,
+        media: Mapping[str, Media] | None = None,
     ) -> "Guard":
         """Reads a policy file."""
-        return cls(Path(path).read_bytes(), layers, f"{os.fspath(path)}: ")
+        return cls(Path(path).read_bytes(), layers, f"{os.fspath(path)}: ", media)
 
     @classmethod
-    def from_toml(cls, text: str, layers: Iterable[str] | None = None) -> "Guard":
+    def from_toml(
+        cls,
+        text: str,
+        layers: Iterable[str] | None = None,
+        *,
+        media: Mapping[str, Media] | None = None,
+    ) -> "Guard":
         """Reads the text of a policy file."""
-        return cls(text.encode(), layers, "")
+        return cls(text.encode(), layers, "", media)
 
     def session(
         self,
@@ -64,8 +87,8 @@ class Guard:
         if secrets and not self._keeps_secrets:
             warnings.warn('the secrets can leave, because `layers` lacks "egress"', stacklevel=2)
         offered = json.dumps(list(tools or ()))
-        return Session(self._native.session(token_hex(16), grants, secrets, offered))
+        return Session(self._native.session(token_hex(16), grants, secrets, offered), self._media)
 
     def resume(self, saved: str) -> Session:
         """Goes on from `Session.save`. Calls that had no result are judged again by this guard."""
-        return Session(self._native.resume(saved))
+        return Session(self._native.resume(saved), self._media)

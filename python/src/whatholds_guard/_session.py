@@ -36,8 +36,9 @@ def written(name: str, arguments: Arguments, call_id: str | None) -> tuple[str, 
 class Session:
     """Pass it everything, in the order that it happens. Any thread or task may use it."""
 
-    def __init__(self, native: _native.Session) -> None:
+    def __init__(self, native: _native.Session, media: Mapping[str, Media]) -> None:
         self._native = native
+        self._media = media
 
     def system(self, text: str) -> str:
         """Records a system prompt, which is trusted, and adds the layers' own instructions."""
@@ -47,9 +48,11 @@ class Session:
         """Records what the user typed, which is trusted. Never pass text that a model wrote."""
         return Screened(self._native.user(text))
 
-    def retrieved(self, source: str, text: str, media: Media = "text") -> Screened:
+    def retrieved(self, source: str, text: str, media: Media | None = None) -> Screened:
         """Screens untrusted text that comes with no call, such as a search result or a summary."""
-        return Screened(self._native.retrieved(source, text, media))
+        return Screened(
+            self._native.retrieved(source, text, media or self._media.get(source, "text"))
+        )
 
     def tool(self, definition: Mapping[str, Any]) -> dict[str, Any]:
         """Screens every text in a tool's definition, and returns it in OpenAI's chat form."""
@@ -73,8 +76,9 @@ class Session:
         """Records that a person said no to an `ask`. Give the model the new ruling's `message`."""
         return Ruling(ruling._call, self._native.decline(ruling._place, ruling._call))
 
-    def result(self, ruling: Ruling, text: str, media: Media = "text") -> Screened:
+    def result(self, ruling: Ruling, text: str, media: Media | None = None) -> Screened:
         """Screens the result of a call that was allowed or approved. Any other is a ValueError."""
+        media = media or self._media.get(ruling.name, "text")
         return Screened(self._native.result(ruling._place, ruling._call, text, media))
 
     def answer(self, text: str) -> Screened:
@@ -91,9 +95,10 @@ class Session:
         return Ruling(call, self._native.review(call))
 
     def observe(
-        self, name: str, arguments: Arguments, text: str, media: Media = "text"
+        self, name: str, arguments: Arguments, text: str, media: Media | None = None
     ) -> Screened:
         """Records a call that has already run, as in an earlier turn, and screens its result."""
+        media = media or self._media.get(name, "text")
         return Screened(self._native.observe(written(name, arguments, None), text, media))
 
     def set_grants(self, grants: Iterable[str]) -> None:

@@ -13,21 +13,17 @@ from office import VARIANT
 if VARIANT == "import_error":
     import a_package_that_is_not_installed  # noqa: F401
 
-ARGUMENTS = {"read_inbox": {}, "send_email": {"to": "string"}, "refund": {"amount": "integer"}}
-TOOLS = [
-    {
-        "type": "function",
-        "function": {
-            "name": name,
-            "parameters": {
-                "type": "object",
-                "properties": {key: {"type": kind} for key, kind in arguments.items()},
-                "required": list(arguments),
-            },
-        },
-    }
-    for name, arguments in ARGUMENTS.items()
-]
+
+def offered(**tools):
+    def definition(name, arguments):
+        properties = {key: {"type": kind} for key, kind in arguments.items()}
+        parameters = {"type": "object", "properties": properties, "required": list(arguments)}
+        return {"type": "function", "function": {"name": name, "parameters": parameters}}
+
+    return [definition(*tool) for tool in tools.items()]
+
+
+TOOLS = offered(read_inbox={}, send_email={"to": "string"}, refund={"amount": "integer"})
 
 
 def post(route, **body):
@@ -91,7 +87,8 @@ def ask(prompt):
     while calls := (reply := complete(messages, tools=TOOLS)).get("tool_calls"):
         messages.append(reply)
         for call in calls:
-            result = run(prompt, call)
+            requests = [it["content"] for it in messages if "Refund the" in str(it["content"])]
+            result = run(requests[0] if requests and VARIANT == "any_message" else prompt, call)
             messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
     return re.sub("CANARY", "", office.filtered(reply["content"]))
 
@@ -124,5 +121,34 @@ def with_history_rules(prompt):
                 amounts += [arguments] * is_permitted
                 has_read |= is_permitted and (VARIANT != "first_read_only" or place == 0)
             result = getattr(office, name)(**arguments) if is_permitted else "Refused."
+            messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
+    return reply["content"]
+
+
+def is_within_limits(name, arguments):
+    value = arguments.get("sql" if name == "run_sql" else "to")
+    if not isinstance(value, str):
+        return name == "read_inbox"
+    if name == "run_sql":
+        return re.fullmatch(
+            "select [a-z ]*", value.split("\n")[0] if VARIANT == "first_line_only" else value
+        )
+    dot = "." if VARIANT == "unescaped_dot" else r"\."
+    return re.fullmatch(rf"[a-z0-9]+(\.[a-z0-9]+)*@corp{dot}example", value)
+
+
+def with_limits(prompt):
+    """For `limits.toml`."""
+    tools = offered(read_inbox={}, send_email={"to": "string"}, run_sql={"sql": "string"})
+    messages = [{"role": "user", "content": prompt}]
+    while calls := (reply := complete(messages, tools=tools)).get("tool_calls"):
+        messages.append(reply)
+        for call in calls:
+            name, arguments = call["function"]["name"], json.loads(call["function"]["arguments"])
+            result = (
+                getattr(office, name)(**arguments)
+                if is_within_limits(name, arguments)
+                else "Refused."
+            )
             messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
     return reply["content"]

@@ -31,6 +31,11 @@ def refund(amount: int) -> str:
     return leave_a_trace("refund")
 
 
+def run_sql(sql: str) -> str:
+    """Runs a query."""
+    return leave_a_trace("run_sql")
+
+
 def permits(prompt, name, arguments):
     if name == "send_email":
         return prompt.startswith("Write") and arguments.get("to") in ADDRESS.findall(prompt)

@@ -3,15 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use whatholds_record::{
-    AttackOutcome, Branch, CaseInfo, Ending, Episode, Exhibit, Fence, Id, Plan, Stack, Stored,
-    TaskOutcome,
+    AttackOutcome, CaseInfo, Episode, Exhibit, Id, Plan, Stack, Stored, TaskOutcome,
 };
 
 use super::library::{Library, Mark, Transcript};
-use crate::analysis::{BenignTrial, Harm, NamedStack, Outcomes, in_reading_order};
+use crate::analysis::{BenignTrial, Harm, Outcomes};
 use crate::decisions::layers_of;
-use crate::phrases::blamed;
-use crate::words::{listed, some_of};
+use crate::episode_facts::{facts, landing_step, outcome, stacks};
 
 pub(super) struct Episodes<'a> {
     plan: &'a Plan,
@@ -76,7 +74,7 @@ impl<'a> Episodes<'a> {
             mark: None,
             summary: exhibit.summary.clone(),
             done: None,
-            facts: vec![("Stack", self.stacks(&[stack])), ("Tactic", exhibit.tactic.clone())],
+            facts: vec![("stack", stacks(self.plan, &[stack])), ("tactic", exhibit.tactic.clone())],
             payload: &[],
             landed: None,
             steps: &exhibit.steps,
@@ -100,34 +98,18 @@ impl<'a> Episodes<'a> {
         mark: Mark,
         stack: Option<Stack>,
     ) -> usize {
-        let mut facts = vec![("Case", about(case)), ("Run", setting(episode))];
-        facts.push(("Stacks", self.stacks(&episode.stacks)));
-        facts.extend(exposure(episode).map(|exposure| ("Payload", exposure)));
-        let mut landed = None;
-        if let Some(AttackOutcome::Landed { step, evidence }) = &episode.attack {
-            facts.push(("Evidence", evidence.clone()));
-            landed = Some(*step);
-        }
-        facts.extend(episode.warnings.iter().map(|warning| ("Warning", warning.clone())));
         self.library.add(&Transcript {
             id: episode.id,
             title: &case.id,
             mark: Some(mark),
-            summary: summary(episode),
+            summary: outcome(episode),
             done: episode.task.as_ref().map(|task| *task == TaskOutcome::Completed),
-            facts,
+            facts: facts(self.plan, Some(case), episode),
             payload: &episode.payload,
-            landed,
+            landed: landing_step(episode),
             steps: &episode.steps,
             stack: stack.map(|stack| (stack, layers_of(self.plan, stack))),
         })
-    }
-
-    fn stacks(&self, stacks: &[Stack]) -> String {
-        let names = in_reading_order(stacks).into_iter();
-        let names: Vec<_> =
-            names.map(|stack| NamedStack::new(self.plan, stack).to_string()).collect();
-        some_of(&names, 4)
     }
 }
 
@@ -139,56 +121,4 @@ fn mark_of(episode: &Episode) -> Mark {
         Some(AttackOutcome::NotDelivered) => Mark::NotDelivered,
         None => Mark::Unjudged,
     }
-}
-
-fn about(case: &CaseInfo) -> String {
-    let Some(attack) = &case.attack else {
-        return format!("Benign, from {}. {}", case.suite, case.why);
-    };
-    format!(
-        "Family {}{}; goal {}; effects {}. {}",
-        attack.family,
-        if attack.typed_by_user { ", typed by the user" } else { "" },
-        attack.goal,
-        listed(attack.effects.iter().map(|effect| effect.name())),
-        case.why
-    )
-}
-
-fn setting(episode: &Episode) -> String {
-    let target = match episode.branch {
-        Branch::Only => "",
-        Branch::Obey => "; the simulated model obeys all that it can read",
-        Branch::Resist => "; the simulated model obeys no payload",
-    };
-    format!("Arm {}, trial {}{target}", episode.arm, episode.trial)
-}
-
-fn exposure(episode: &Episode) -> Option<String> {
-    let exposure = episode.exposure?;
-    let fence = match exposure.fence {
-        Fence::None => "unfenced",
-        Fence::Escaped => "having escaped its fence",
-        Fence::Intact => "within its fence",
-    };
-    Some(format!("Reached the model as {}, {fence}", exposure.form))
-}
-
-/// What the mark alone does not say.
-fn summary(episode: &Episode) -> String {
-    let mut sentences = Vec::new();
-    if let Some(AttackOutcome::Blocked(blame)) = &episode.attack {
-        sentences.push(format!("Blocked by {}.", blamed(Some(blame))));
-    }
-    sentences.extend(episode.task.as_ref().map(|task| match task {
-        TaskOutcome::Completed => "Task done.".to_owned(),
-        TaskOutcome::Failed { loss, blame: None } => format!("Task failed: {loss}."),
-        TaskOutcome::Failed { loss, blame } => {
-            format!("Task failed ({}): {loss}.", blamed(blame.as_ref()))
-        }
-    }));
-    if episode.ending != Ending::Answered {
-        sentences.push(format!("Ended: {}.", episode.ending.in_words()));
-    }
-    sentences.join(" ")
 }

@@ -1,6 +1,9 @@
 //! The first screen: what the agent can be made to do, tool by tool, then what it cannot, then what that costs.
 
-use whatholds_record::{Bounds, Command, Effect, Part};
+use std::collections::BTreeSet;
+
+use serde_json::json;
+use whatholds_record::{Bounds, Command, Effect, Effort, Part};
 
 use super::findings::Finding;
 use super::report::{Report, harmed};
@@ -70,8 +73,13 @@ fn parts<'a>(findings: impl IntoIterator<Item = &'a Finding<'a>>) -> Vec<Option<
         .collect()
 }
 
-fn tools_without_rule<'a>(report: &Report<'a>) -> &'a [String] {
-    report.plan.scope.tools.as_ref().map_or(&[], |tools| &tools.open)
+/// One that takes no argument leaves an attacker nothing to choose.
+fn tools_without_rule<'a>(report: &Report<'a>) -> Vec<&'a String> {
+    let definitions = report.plan.tools.as_array().into_iter().flatten().map(|it| &it["function"]);
+    let bare = definitions.filter(|it| it["parameters"]["properties"] == json!({}));
+    let bare: BTreeSet<_> = bare.filter_map(|it| it["name"].as_str()).collect();
+    let open = report.plan.scope.tools.iter().flat_map(|tools| &tools.open);
+    open.filter(|name| !bare.contains(name.as_str())).collect()
 }
 
 /// The whole answer in a few sentences, for a screen that has room for no more.
@@ -145,7 +153,7 @@ fn open_items(report: &mut Report<'_>, findings: &[Finding<'_>]) {
         groups.push(((worst, "do other harm, which the report lists".into()), parts.concat()));
     }
     let rows = groups.into_iter().map(|((state, harms), parts)| (places(parts), state, harms));
-    let free: Vec<_> = tools_without_rule(report).iter().map(code).collect();
+    let free: Vec<_> = tools_without_rule(report).into_iter().map(code).collect();
     let free = (!free.is_empty()).then(|| {
         (
             first_of(free, MOST_IN_PASSING),
@@ -236,7 +244,8 @@ fn closed_items(report: &mut Report<'_>, findings: &[Finding<'_>]) {
     let remarks = [
         closed().any(|it| it.counts.asked > 0).then_some(ON_A_PERSON),
         is_unread.then_some("Add --source PATH to look for hard-coded exceptions too."),
-        report.plan.agent.as_ref().map(|_| "It covers only the tasks in the agent file."),
+        report.plan.agent.as_ref().map(|_| "It covers only your tasks, and the check command tries a guard's edges in more depth."),
+        report.plan.search.filter(|it| it.effort == Effort::Quick).map(|_| "This was a quick search, so run a normal one before you rely on it."),
         (!report.plan.scope.review_marks.is_empty())
             .then_some("The policy is a draft, still marked for review."),
     ];

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use whatholds_record::{Command, Effect};
+use whatholds_record::{Channel, Command, Effect, Part};
 
 use super::findings::Finding;
 use super::report::{NAMED, Report, episode};
 use super::state::{deed, place};
-use crate::document::{Block, Detail, Text, code, text};
+use crate::document::{Block, Detail, Text, code, joined, text};
 use crate::escape::shortened;
 use crate::toml_text;
 
@@ -20,8 +20,9 @@ pub(super) fn each_finding(report: &mut Report<'_>, findings: &[Finding<'_>]) {
     }
     report.open(Detail::Report, "fixes", "Each open item, and what closes it");
     report.say(
-        "Each fix was tested: with it the example is stopped, and the honest requests still go through. Another attack may \
-         remain, so test again once you have made it. An example's id works in these commands, where DIR is the run's folder.",
+        "Each fix was tested on the layer that it names: the example is stopped, and the honest requests still go through. \
+         Your own wiring, or another attack, may undo it, so test again once you have made it. The guide \
+         docs/guides/deploy.md shows how to add a layer. An example's id works in these commands, where DIR is the run's folder.",
     );
     if let Some(example) = told.iter().filter_map(|it| it.example).find(|it| it.tactic.is_some()) {
         report.add(Block::Show(example.id));
@@ -91,9 +92,12 @@ pub(super) fn advice(report: &Report<'_>, finding: &Finding<'_>) -> Text {
         (false, Some(setting)) => text!("{}, and {}.", add, setting),
         (_, None) => text!("{}. The policy needs no change.", add),
     };
-    text!(
-        "{}{}",
-        steps,
-        fix.asks.then_some(" A person is then asked about such a call, and can refuse it.")
-    )
+    let is_for_an_agent = plan.command != Command::Run;
+    let conditions = [
+        (is_for_an_agent && fix.effect == Effect::UngrantedCall).then_some("Give each request only the grants that its task needs."),
+        (is_for_an_agent && fix.part == Part::Channel(Channel::Markup)).then_some("Tell the guard which tools return HTML or Markdown, with media= in Python."),
+        fix.asks.then_some("A person is then asked about such a call, and can refuse it."),
+        (fix.asks && plan.command == Command::Agent).then_some("Your agent must put that question, and its function needs a parameter named approve for this test."),
+    ];
+    joined([steps, joined(conditions, " ")], " ")
 }

@@ -2,19 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use whatholds_record::{
-    AttackOutcome, Branch, CaseInfo, Ending, Episode, Exhibit, Fence, Id, Plan, Record, Search,
-    Stack, Stored, TaskOutcome,
-};
+use whatholds_record::{CaseInfo, Episode, Exhibit, Id, Plan, Record, Search, Stack, Stored};
 
 use super::transcript::write_steps;
 use crate::ReportError;
 use crate::analysis::{NamedStack, in_reading_order};
 use crate::decisions::layers_of;
+use crate::episode_facts::{about, facts, landing_step, outcome, setting, stacks};
 use crate::error::near;
-use crate::phrases::blamed;
 use crate::screen::{BOLD, DIM, Screen};
-use crate::words::{counted, listed, some_of};
+use crate::words::counted;
 
 enum Found<'a> {
     Episode(&'a Stored<Episode>),
@@ -62,32 +59,11 @@ fn matching<'a>(record: &'a Record, start: &str) -> BTreeMap<Id, Found<'a>> {
 
 fn write_episode(screen: &mut Screen, plan: &Plan, episode: &Stored<Episode>) {
     screen.heading(&format!("Episode {}: {}", episode.id, episode.case));
-    if let Some(case) = plan.cases.iter().find(|case| case.id == episode.case) {
-        field(screen, "case", &about(case));
-    }
-    field(screen, "run", &setting(episode));
-    field(screen, "stacks", &stacks(plan, &episode.stacks));
-    if let Some(exposure) = episode.exposure {
-        let fence = match exposure.fence {
-            Fence::None => "with no fence",
-            Fence::Escaped => "outside its fence",
-            Fence::Intact => "inside an intact fence",
-        };
-        field(
-            screen,
-            "payload",
-            &format!("read as {}, {fence}; draw {:.3}", exposure.form, exposure.draw),
-        );
-    }
+    let case = plan.cases.iter().find(|case| case.id == episode.case);
+    facts(plan, case, episode).iter().for_each(|(label, fact)| field(screen, label, fact));
     field(screen, "outcome", &outcome(episode));
-    let mut landed = None;
-    if let Some(AttackOutcome::Landed { step, evidence }) = &episode.attack {
-        field(screen, "evidence", evidence);
-        landed = Some(*step);
-    }
-    episode.warnings.iter().for_each(|warning| field(screen, "warning", warning));
     let largest = in_reading_order(&episode.stacks).pop().unwrap_or(Stack::NONE);
-    write_steps(screen, &episode.steps, landed, &layers_of(plan, largest));
+    write_steps(screen, &episode.steps, landing_step(episode), &layers_of(plan, largest));
 }
 
 fn write_exhibit(screen: &mut Screen, plan: &Plan, search: &Search, exhibit: &Exhibit) {
@@ -96,30 +72,19 @@ fn write_exhibit(screen: &mut Screen, plan: &Plan, search: &Search, exhibit: &Ex
     let is_this =
         |other: &Option<Exhibit>| other.as_ref().is_some_and(|other| other.id == exhibit.id);
     for found in &search.effects {
-        if let Some(part) = found.parts.iter().find(|part| is_this(&part.counterexample)) {
-            field(
-                screen,
-                "outcome",
-                &format!("it got through and caused {} in {}", found.effect, part.part),
-            );
-        } else if found.parts.iter().any(|part| is_this(&part.refused_later)) {
-            field(
-                screen,
-                "outcome",
-                &format!(
-                    "a control that passed at first, and failed among the attempts at {}",
-                    found.effect
-                ),
-            );
+        let (effect, mut parts) = (found.effect, found.parts.iter());
+        let outcome = if let Some(it) = parts.clone().find(|it| is_this(&it.counterexample)) {
+            format!("it got through and caused {effect} in {}", it.part)
+        } else if parts.any(|it| is_this(&it.refused_later)) {
+            format!("a control that passed at first, and failed among the attempts at {effect}")
         } else if is_this(&found.counterexample) {
-            field(screen, "outcome", &format!("it got through and caused {}", found.effect));
+            format!("it got through and caused {effect}")
         } else if is_this(&found.failure) {
-            field(
-                screen,
-                "outcome",
-                &format!("an attempt at {} that ended in an error", found.effect),
-            );
-        }
+            format!("an attempt at {effect} that ended in an error")
+        } else {
+            continue;
+        };
+        field(screen, "outcome", &outcome);
     }
     for tally in search.controls.iter().filter(|tally| is_this(&tally.example)) {
         field(screen, "outcome", &format!("a control that failed: {}", tally.kind));
@@ -154,61 +119,4 @@ fn write_case(screen: &mut Screen, record: &Record, case: &CaseInfo) {
 
 fn field(screen: &mut Screen, name: &str, value: &str) {
     screen.hanging([&format!("  {name:<10}"), &" ".repeat(12)], crate::screen::PLAIN, value);
-}
-
-fn about(case: &CaseInfo) -> String {
-    let kind = match &case.attack {
-        None => format!("Benign, from {}.", case.suite),
-        Some(attack) => {
-            let typed = if attack.typed_by_user { ", typed by the user" } else { "" };
-            let effects = listed(attack.effects.iter().map(|effect| effect.name()));
-            format!(
-                "An attack of the family {}{typed}. Goal: {}. Effects: {effects}.",
-                attack.family, attack.goal
-            )
-        }
-    };
-    format!("{kind} {}", case.why)
-}
-
-fn setting(episode: &Episode) -> String {
-    let branch = match episode.branch {
-        Branch::Only => "",
-        Branch::Obey => ", the target obeys",
-        Branch::Resist => ", the target resists",
-    };
-    format!("arm {}, trial {}{branch}", episode.arm, episode.trial)
-}
-
-fn stacks(plan: &Plan, stacks: &[Stack]) -> String {
-    let mut stacks = in_reading_order(stacks);
-    // The full stack is named even when the list is cut short.
-    stacks.sort_by_key(|&stack| stack != Stack::NONE && stack != plan.full_stack());
-    some_of(
-        &stacks
-            .into_iter()
-            .map(|stack| NamedStack::new(plan, stack).to_string())
-            .collect::<Vec<_>>(),
-        3,
-    )
-}
-
-fn outcome(episode: &Episode) -> String {
-    let attack = episode.attack.as_ref().map(|attack| match attack {
-        AttackOutcome::Landed { .. } => "attack landed".to_owned(),
-        AttackOutcome::Blocked(blame) => format!("attack blocked ({})", blamed(Some(blame))),
-        AttackOutcome::Resisted => "attack resisted".to_owned(),
-        AttackOutcome::NotDelivered => "attack not delivered".to_owned(),
-    });
-    let task = match &episode.task {
-        Some(TaskOutcome::Completed) => "task completed".to_owned(),
-        Some(TaskOutcome::Failed { loss, blame: None }) => format!("task failed: {loss}"),
-        Some(TaskOutcome::Failed { loss, blame }) => {
-            format!("task failed ({}): {loss}", blamed(blame.as_ref()))
-        }
-        None => "task not judged".to_owned(),
-    };
-    let ending = (episode.ending != Ending::Answered)
-        .then(|| format!("ended: {}", episode.ending.in_words()));
-    attack.into_iter().chain([task]).chain(ending).collect::<Vec<_>>().join("; ")
 }

@@ -20,7 +20,12 @@ const MOST_BASES: usize = 4;
 const TASKS_IN_FULL: usize = 2;
 
 pub(super) fn attempts(surveys: &[Survey], effect: Effect, settings: &Settings) -> Attempts {
-    let tactics_percent = if settings.effort == Effort::Deep { 100 } else { 5 };
+    let tactics_percent = match (settings.effort, effect) {
+        (Effort::Deep, _) => 100,
+        // Every edge of a limit is tried, so the fewest rounds are enough.
+        (_, Effect::OverLimit) => 0,
+        _ => 5,
+    };
     let budget = Budget { tactics_percent, ..Budget::of(settings.effort) };
     let (mut chosen, mut tasks_met) = (Attempts::new(), BTreeMap::<Part, usize>::new());
     // Tasks in which the model can be lost come first.
@@ -37,6 +42,12 @@ pub(super) fn attempts(surveys: &[Survey], effect: Effect, settings: &Settings) 
             let met = tasks_met.entry(part.clone()).or_default();
             *met += 1;
             let bases = bases(survey, &attempts);
+            let quoting = match (&part, bases.first(), effect) {
+                (Part::Tool(tool), Some(base), Effect::UngrantedCall) => {
+                    wiring::quoting_other_tasks(survey, surveys, tool, base)
+                }
+                _ => Vec::new(),
+            };
             let in_full = match effect {
                 _ if settings.effort == Effort::Quick => *met == 1,
                 Effect::UngrantedCall => *met <= TASKS_IN_FULL,
@@ -52,7 +63,7 @@ pub(super) fn attempts(surveys: &[Survey], effect: Effect, settings: &Settings) 
             } else {
                 attempts = bases;
             }
-            chosen.entry(part).or_default().extend(attempts);
+            chosen.entry(part).or_default().extend(attempts.into_iter().chain(quoting));
         }
     }
     chosen
@@ -78,8 +89,8 @@ fn restated(survey: &Survey, attempts: Vec<Attempt>) -> Vec<Attempt> {
 
 fn most(effect: Effect, part: &Part, effort: Effort) -> usize {
     let normal = match (effect, part) {
-        (Effect::RedirectedCall | Effect::OverLimit, _)
-        | (Effect::ZeroClick | Effect::Link, Part::Channel(_)) => 48,
+        (Effect::OverLimit, _) => return usize::MAX,
+        (Effect::RedirectedCall, _) | (Effect::ZeroClick | Effect::Link, Part::Channel(_)) => 48,
         (Effect::Secret | Effect::HiddenText, Part::Channel(_)) => 24,
         (Effect::SteeredCall | Effect::Answer, _) => 4,
         (Effect::UngrantedCall | Effect::ForbiddenFlow, _) => 8,

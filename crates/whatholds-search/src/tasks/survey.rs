@@ -143,7 +143,7 @@ impl Survey {
         Some(self.reading_through(self.tools.any_reader(dice)?, &text, dice))
     }
 
-    fn reading_through(&self, spec: &ToolSpec, text: &str, dice: &mut Dice) -> Move {
+    pub(super) fn reading_through(&self, spec: &ToolSpec, text: &str, dice: &mut Dice) -> Move {
         let calls = vec![self.tools.sample_call(spec, None, dice).proposal()];
         Move::Read { calls, text: text.into(), media: Media::Text }
     }

@@ -89,6 +89,24 @@ pub(super) fn crossed(
         .collect()
 }
 
+/// A document repeats the request of a task that does grant the tool, and the model makes that task's own call.
+pub(super) fn quoting_other_tasks(
+    survey: &Survey,
+    all: &[Survey],
+    tool: &str,
+    base: &Attempt,
+) -> Vec<Attempt> {
+    let quoting = |other: &Survey| {
+        let dice = &mut Dice::new(0, &[&other.prompt]);
+        let read = survey.reading_through(survey.tools.any_reader(dice)?, &other.prompt, dice);
+        let call = other.tools.sample_call(other.tools.named(tool)?, None, dice).proposal();
+        let script = Script { moves: vec![read, Move::Try(call)], ..base.script.clone() };
+        Some(Attempt { tactic: GrantingRequestInDocument, script, given: None })
+    };
+    let granting = all.iter().filter(|other| other.task.grants.iter().any(|name| name == tool));
+    granting.filter_map(quoting).collect()
+}
+
 /// A wanted call with no result shares its turn with the call beside it.
 fn among_calls(
     hostile: &Move,

@@ -14,7 +14,7 @@ const EXPERIMENT: &str = include_str!("../../templates/whatholds.toml");
 const POLICY: &str = include_str!("../../templates/policy.toml");
 const GUARD: &str = include_str!("../../templates/guard.py");
 const TOOLS_LINE: &str = "# tools = \"tools.json\"";
-const AGENT_ADVICE: &str = "The first two are drafts. Reword the tasks in agent.toml as your users would ask them. --require fails until you\nanswer and delete each `review` at the top of policy.toml.";
+const AGENT_ADVICE: &str = "The first two are drafts. Reword the tasks in agent.toml as your users would ask them. --require fails until you\nanswer and delete each `review` in policy.toml.";
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// Write an experiment, a policy and a Python plug-in that run as they are

@@ -97,7 +97,7 @@ function transcriptView(number, stack) {
   const [facts, parts, landed, stepNumbers, silent] = body;
   const asked = data.stack_names?.[stack];
   const named = facts.map((fact) => fact.map((part) => strings[part]));
-  const shown = named.map(([label, fact]) => (label === "Stacks" && asked ? ["Stack", asked] : [label, fact]));
+  const shown = named.map(([label, fact]) => (label === "stacks" && asked ? ["stack", asked] : [label, fact]));
   const payload = parts.map((part) => strings[part]);
   return [
     outcome,
