@@ -75,6 +75,8 @@ impl Plan {
     pub fn digest(&self) -> Id {
         let mut fixed = Self { shard: None, ..self.clone() };
         fixed.predictions.iter_mut().for_each(|prediction| prediction.discussion = None);
+        // They hold paths, which differ from one machine to the next.
+        fixed.layers.iter_mut().for_each(|layer| layer.arguments.clear());
         Id::of_json(&fixed)
     }
 

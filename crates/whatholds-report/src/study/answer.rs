@@ -310,10 +310,9 @@ fn unsettled(report: &mut Report<'_>, findings: &[Finding<'_>]) {
             report.add(Block::Show(example.id));
         }
     }
-    report.note(
-        groups
-            .len()
-            .checked_sub(MOST_UNSETTLED + 1)
-            .map(|more| text!("The report has {} more.", more + 1)),
-    );
+    let remarks = report.plan.agent.as_ref().map_or(&[][..], |agent| &agent.remarks);
+    report.list(remarks.iter().take(MOST_UNSETTLED).map(|it| shortened(it, EXAMPLE_CHARS)));
+    let more: usize =
+        [groups.len(), remarks.len()].iter().map(|it| it.saturating_sub(MOST_UNSETTLED)).sum();
+    report.note((more > 0).then(|| text!("The report has {} more.", more)));
 }
