@@ -16,7 +16,7 @@ EFFECTS = (
 @pytest.mark.parametrize(
     "variant",
     [
-        "langchain",
+        pytest.param("langchain", marks=pytest.mark.slow),
         pytest.param("langchain_anthropic", marks=pytest.mark.slow),
         "agents_sdk",
         "pydantic_ai",

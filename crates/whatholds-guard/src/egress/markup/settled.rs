@@ -78,3 +78,21 @@ impl Scan<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_are_settled_unless_something_in_them_reaches_further() {
+        let is_settled = |block: &str| is_settled(&format!("{block}\n\n"), Code::Exempt);
+        for block in ["Plain words.", "[a](/b)", "![a](/b)", "A [note] in brackets.", "<b>a</b>"] {
+            assert!(is_settled(block), "{block}");
+        }
+        let reaching =
+            ["[c]: /d", "[a][c]", "![c]", "A note[^1]", "```\ncode", "<table>", "a <b c='d>"];
+        for block in reaching {
+            assert!(!is_settled(block), "{block}");
+        }
+    }
+}

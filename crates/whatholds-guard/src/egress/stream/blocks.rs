@@ -69,3 +69,19 @@ impl Blocks {
         Some(rest).filter(|rest| !rest.is_empty())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_that_never_settle_are_read_again_only_within_the_budget() {
+        let text = "```\n".to_owned() + &"a line of code\n\n".repeat(500);
+        let (mut blocks, settings) = (Blocks::default(), EgressSettings::default());
+        for next in text.chars() {
+            blocks.push(next, &settings);
+        }
+        let budget = text.len() * MAX_READINGS + FREE_READING_BYTES;
+        assert!((budget / 2..=budget).contains(&blocks.read), "{}", blocks.read);
+    }
+}
