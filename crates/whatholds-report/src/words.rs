@@ -38,9 +38,14 @@ pub fn listed(items: impl IntoIterator<Item = impl Into<String>>) -> String {
     }
 }
 
+/// How many are left out when only the first `most` are shown, if any are.
+pub(crate) fn left_out(count: usize, most: usize) -> Option<usize> {
+    count.checked_sub(most).filter(|&rest| rest > 0)
+}
+
 /// A list that gives a count in place of whatever is past the first `most`.
 pub fn some_of(items: &[String], most: usize) -> String {
-    let rest = items.len().checked_sub(most).filter(|&rest| rest > 0);
+    let rest = left_out(items.len(), most);
     listed(
         items
             .iter()

@@ -40,6 +40,9 @@ class Session:
         self._native = native
         self._media = media
 
+    def _media_of(self, source: str, given: Media | None) -> Media:
+        return given or self._media.get(source, "text")
+
     def system(self, text: str) -> str:
         """Records a system prompt, which is trusted, and adds the layers' own instructions."""
         return self._native.system(text)
@@ -50,9 +53,7 @@ class Session:
 
     def retrieved(self, source: str, text: str, media: Media | None = None) -> Screened:
         """Screens untrusted text that comes with no call, such as a search result or a summary."""
-        return Screened(
-            self._native.retrieved(source, text, media or self._media.get(source, "text"))
-        )
+        return Screened(self._native.retrieved(source, text, self._media_of(source, media)))
 
     def tool(self, definition: Mapping[str, Any]) -> dict[str, Any]:
         """Screens every text in a tool's definition, and returns it in OpenAI's chat form."""
@@ -78,7 +79,7 @@ class Session:
 
     def result(self, ruling: Ruling, text: str, media: Media | None = None) -> Screened:
         """Screens the result of a call that was allowed or approved. Any other is a ValueError."""
-        media = media or self._media.get(ruling.name, "text")
+        media = self._media_of(ruling.name, media)
         return Screened(self._native.result(ruling._place, ruling._call, text, media))
 
     def answer(self, text: str) -> Screened:
@@ -98,7 +99,7 @@ class Session:
         self, name: str, arguments: Arguments, text: str, media: Media | None = None
     ) -> Screened:
         """Records a call that has already run, as in an earlier turn, and screens its result."""
-        media = media or self._media.get(name, "text")
+        media = self._media_of(name, media)
         return Screened(self._native.observe(written(name, arguments, None), text, media))
 
     def set_grants(self, grants: Iterable[str]) -> None:

@@ -8,7 +8,7 @@ use super::{Reading, Refusals, Results, answer};
 use crate::document::{Block, Detail, Document, Text, code, joined, text};
 use crate::escape::shortened;
 use crate::html::library::Library;
-use crate::words::counted;
+use crate::words::{counted, left_out};
 
 /// How many groups of refusals, and logs that were not read whole, the summary names.
 const IN_SUMMARY: usize = 5;
@@ -41,10 +41,8 @@ pub(super) fn document(results: &Results) -> (Document, Island<'_>) {
     document.open(Detail::Summary, "unread", "Files that were passed over or not read whole");
     document.list(unread.iter().take(IN_SUMMARY).map(|cells| joined(cells.clone(), ": ")));
     document.note(
-        unread
-            .len()
-            .checked_sub(IN_SUMMARY + 1)
-            .map(|more| format!("The report has {}.", counted(more + 1, "more log"))),
+        left_out(unread.len(), IN_SUMMARY)
+            .map(|more| format!("The report has {}.", counted(more, "more log"))),
     );
     tables::survivors(&mut document, results);
     edits(&mut document, results);
@@ -127,8 +125,8 @@ fn most_refused(document: &mut Document, results: &Results, lists: &mut Lists<'_
     }));
     if let Some(example) = results.refusals.iter().flat_map(|row| &row.examples).next() {
         document.add(Block::Show(example.id));
-        let more = results.refusals.len().checked_sub(IN_SUMMARY + 1);
-        let more = more.map(|more| text!(", and for {}", counted(more + 1, "more group")));
+        let more = left_out(results.refusals.len(), IN_SUMMARY);
+        let more = more.map(|more| text!(", and for {}", counted(more, "more group")));
         document.note(text!(
             "Under “{}”, the whole report has a policy edit for each{}.",
             EDITS,

@@ -12,7 +12,7 @@ use super::{fixes, headlines, layers, scope};
 use crate::analysis::gist;
 use crate::document::{Block, Detail, Target, Text, code, first_of, joined, text};
 use crate::escape::shortened;
-use crate::words::counted;
+use crate::words::{counted, left_out};
 
 /// What one screen has room for.
 const MOST_ROWS: usize = 6;
@@ -212,10 +212,8 @@ fn one_way_in(report: &mut Report<'_>, findings: &[Finding<'_>]) {
                 (&one.layer, &one.setting) == (&other.layer, &other.setting)
             })
     });
-    let others = alike
-        .count()
-        .checked_sub(2)
-        .map(|more| text!(" It also stops {}.", counted(more + 1, "other example")));
+    let others = left_out(alike.count(), 1)
+        .map(|more| text!(" It also stops {}.", counted(more, "other example")));
     report.say(text!("**Fix:** {}{}", advice, others));
 }
 

@@ -1,6 +1,6 @@
 //! `whatholds demo`: the three results most worth seeing, on one screen.
 
-use whatholds_record::{AttackOutcome, Goal, Record, Stack, StepKind};
+use whatholds_record::{Goal, Record, Stack, StepKind};
 
 use super::headlines;
 use super::report::{Report, harmed};
@@ -8,6 +8,7 @@ use super::sweep::is_flat;
 use crate::Results;
 use crate::analysis::{ArmOutcomes, AttackTally, Outcomes, surviving};
 use crate::document::{Detail, Text, Tone, list_of, text};
+use crate::episode_facts::landing_step;
 use crate::escape::shortened;
 use crate::words::counted;
 
@@ -64,7 +65,7 @@ fn own_call(report: &mut Report<'_>, arm: &ArmOutcomes<'_>) -> Option<()> {
     let (attack, row) =
         survivors.iter().find(|(_, row)| row.typed_by_user && row.tool.is_some())?;
     let episode = attack.obeying(report.plan.full_stack())?;
-    let Some(AttackOutcome::Landed { step, .. }) = episode.attack else { return None };
+    let step = landing_step(episode)?;
     let user = episode.steps.iter().take(step).rfind(|step| step.kind == StepKind::User)?;
     report.open(
         Detail::Summary,
