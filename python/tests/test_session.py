@@ -171,3 +171,11 @@ def test_a_tools_declared_media_is_used_unless_the_call_gives_one():
     assert session.observe("refund", {}, page).text == page
     with pytest.raises(PolicyError, match="read_email"):
         Guard.from_toml(POLICY, media={"read_email": "HTML5"})
+
+
+def test_a_misspelt_tool_in_media_is_warned_of(recwarn):
+    Guard.from_toml(POLICY, media={"read_email": "html"})
+    Guard.from_toml("", ["normaliser"], media={"read_email": "html"})
+    assert not recwarn.list
+    with pytest.warns(UserWarning, match="'read_mail', which the policy does not list"):
+        Guard.from_toml(POLICY, media={"read_email": "html", "read_mail": "html"})

@@ -48,6 +48,15 @@ class Guard:
             raise PolicyError(f"{place}{error}") from None
         for warning in self._native.warnings():
             warnings.warn(f"{place}{warning}", stacklevel=3)
+        # Only the broker needs the policy to list every tool.
+        if chosen is None or "broker" in chosen:
+            for tool in self._media:
+                if not self._native.lists(tool):
+                    warnings.warn(
+                        f"{place}`media` names {tool!r}, which the policy does not list. Check its "
+                        "spelling, since a tool that `media` lacks keeps its hidden markup",
+                        stacklevel=3,
+                    )
 
     @classmethod
     def from_file(
